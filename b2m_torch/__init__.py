@@ -1,0 +1,1 @@
+"""Line a film, series or play up with its book."""

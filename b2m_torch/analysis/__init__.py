@@ -1,0 +1,1 @@
+"""What an alignment tells: scores, differences, descriptions and search."""

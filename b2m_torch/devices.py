@@ -1,0 +1,17 @@
+"""Turns the ``device`` setting into a torch device."""
+
+import torch
+
+from b2m_torch.errors import SettingsError, UnavailableError
+
+
+def choose_device(name: str) -> torch.device:
+    """Resolve "auto", "cpu", "cuda" or "cuda:N"; a GPU that isn't there is an error."""
+    if name == "auto":
+        name = "cuda" if torch.cuda.is_available() else "cpu"
+    kind, _, index = name.partition(":")
+    if name != "cpu" and not (kind == "cuda" and (index.isdecimal() or name == "cuda")):
+        raise SettingsError(f"unknown device {name!r}: choose auto, cpu, cuda or cuda:N")
+    if kind == "cuda" and int(index or 0) >= torch.cuda.device_count():
+        raise UnavailableError(f"PyTorch finds no GPU for --device {name}: use --device cpu")
+    return torch.device(name)

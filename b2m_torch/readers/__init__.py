@@ -1,0 +1,1 @@
+"""Files and downloads to story objects. Nothing here imports torch."""

@@ -1,0 +1,48 @@
+"""Look-ups between stretches of an adaptation."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from b2m_torch.story import Span
+
+AnySpan = TypeVar("AnySpan", bound=Span)
+
+
+def locate(spans: Iterable[Span], among: Sequence[Span]) -> list[int | None]:
+    """For each span, the index of the one in ``among`` that holds its middle, if any.
+
+    ``among`` is in order of episode and start.
+    """
+    starts = [(span.episode, span.start) for span in among]
+
+    def holder(span: Span) -> int | None:
+        index = bisect_right(starts, (span.episode, span.middle)) - 1
+        if index < 0 or among[index].episode != span.episode:
+            return None
+        return index if span.middle < among[index].end else None
+
+    return [holder(span) for span in spans]
+
+
+def group(spans: Sequence[AnySpan], among: Sequence[Span]) -> list[list[AnySpan]]:
+    """For each of ``among``, the spans whose middle it holds."""
+    groups: list[list[AnySpan]] = [[] for _ in among]
+    for span, index in zip(spans, locate(spans, among), strict=True):
+        if index is not None:
+            groups[index].append(span)
+    return groups
+
+
+def overlapping(span: Span, among: Sequence[AnySpan]) -> Sequence[AnySpan]:
+    """Those of ``among`` that share time with ``span``. They are in order and don't overlap."""
+    first = bisect_right(among, (span.episode, span.start), key=lambda s: (s.episode, s.end))
+    last = bisect_left(among, (span.episode, span.end), key=lambda s: (s.episode, s.start))
+    return among[first:last]
+
+
+def overlap(one: Span, other: Span) -> float:
+    """How long two spans run together."""
+    if one.episode != other.episode:
+        return 0.0
+    return max(0.0, min(one.end, other.end) - max(one.start, other.start))

@@ -1,0 +1,1 @@
+"""The steps of the pipeline: each hands story objects between parts that stand alone."""

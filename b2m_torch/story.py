@@ -1,0 +1,225 @@
+"""The nouns that every stage shares. All are immutable, and none holds a tensor.
+
+Chapters, paragraphs, episodes, scenes and turns count from 1. A span is half-open. It is in
+seconds from the episode's start, or in line numbers of the file where nothing is timed.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+# The book
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    """Direct speech: ``paragraph.text[start:end]``, without its quotation marks."""
+
+    start: int
+    end: int
+    speaker: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    text: str
+    quotes: tuple[Quote, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Chapter:
+    number: int
+    title: str
+    paragraphs: tuple[Paragraph, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Book:
+    """A novel, or its volumes end to end. ``left_out`` names the matter that is no chapter."""
+
+    title: str
+    chapters: tuple[Chapter, ...]
+    quote_style: str = ""
+    left_out: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class BookLine:
+    """One sentence of direct speech: the paper's "novel dialog"."""
+
+    chapter: int
+    paragraph: int
+    text: str
+    speaker: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Character:
+    name: str
+    aliases: tuple[str, ...] = ()
+    group: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    name: str
+    within: str | None = None
+
+
+# The adaptation
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A stretch of one episode. A shot is a bare span."""
+
+    episode: int
+    start: float
+    end: float
+
+    @property
+    def length(self) -> float:
+        return self.end - self.start
+
+    @property
+    def middle(self) -> float:
+        return (self.start + self.end) / 2
+
+
+@dataclass(frozen=True, slots=True)
+class Line(Span):
+    """Spoken words: a subtitle cue as read, or one sentence once cues are joined."""
+
+    text: str
+    speaker: str | None = None
+    turn: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Direction(Span):
+    """Words that tell what happens and that nobody says."""
+
+    text: str
+    kind: Literal["sound", "action", "heading", "recap"]
+
+
+@dataclass(frozen=True, slots=True)
+class Turn(Span):
+    """What a transcript gives under one speaker label."""
+
+    number: int
+    speaker: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Scene(Span):
+    characters: tuple[str, ...] = ()
+    location: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class FaceTrack(Span):
+    """One face followed through a shot. ``character`` is None for an unknown face."""
+
+    number: int
+    character: str | None = None
+    score: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Episode:
+    """All that is known of one episode, on one clock and in order of start.
+
+    ``timed`` is false where the clock counts a file's lines. ``scenes`` is empty until a table,
+    a recap, the video or the dialog has given some.
+    """
+
+    number: int
+    timed: bool = True
+    lines: tuple[Line, ...] = ()
+    directions: tuple[Direction, ...] = ()
+    turns: tuple[Turn, ...] = ()
+    scenes: tuple[Scene, ...] = ()
+    shots: tuple[Span, ...] = ()
+    tracks: tuple[FaceTrack, ...] = ()
+    video: str | None = None
+    notices: tuple[str, ...] = ()
+
+    @property
+    def span(self) -> Span:
+        """From the start of the clock to the end of the last thing known."""
+        parts = (self.lines, self.directions, self.turns, self.scenes, self.shots)
+        start = 0.0 if self.timed else 1.0
+        ends = (span.end for part in parts for span in part)
+        return Span(self.number, start, max(ends, default=start))
+
+
+@dataclass(frozen=True, slots=True)
+class Label(Span):
+    """A row of ``labels.csv`` or ``corrections.csv``. No chapter means "not in the book"."""
+
+    chapter: int | None
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Story:
+    """A book and its adaptation, ready to be aligned."""
+
+    book: Book
+    episodes: tuple[Episode, ...]
+    cast: tuple[Character, ...] = ()
+    places: tuple[Place, ...] = ()
+
+    @cached_property
+    def lines(self) -> tuple[Line, ...]:
+        return tuple(line for episode in self.episodes for line in episode.lines)
+
+    @cached_property
+    def directions(self) -> tuple[Direction, ...]:
+        return tuple(direction for episode in self.episodes for direction in episode.directions)
+
+    @cached_property
+    def scenes(self) -> tuple[Scene, ...]:
+        return tuple(scene for episode in self.episodes for scene in episode.scenes)
+
+    @cached_property
+    def shots(self) -> tuple[Span, ...]:
+        return tuple(shot for episode in self.episodes for shot in episode.shots)
+
+
+# The result
+
+
+@dataclass(frozen=True, slots=True)
+class Segment(Span):
+    """A stretch of the adaptation and where it comes from. No chapter means "not in the book".
+
+    ``confidence`` is the probability that the chapter is right, for methods that give one.
+    ``alternatives`` are the next most probable chapters, each with its probability.
+    """
+
+    chapter: int | None
+    confidence: float | None = None
+    first_paragraph: int | None = None
+    last_paragraph: int | None = None
+    alternatives: tuple[tuple[int | None, float], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """A spoken line and the book's line that it repeats, scored by the paper's Eq. 4."""
+
+    line: Line
+    source: BookLine
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Alignment:
+    """Segments that cover each episode without gaps, and the matched lines that bear them out."""
+
+    segments: tuple[Segment, ...]
+    matches: tuple[Match, ...] = ()

@@ -1,0 +1,1 @@
+"""Tokens, sentences, names, places, keywords and the sentence encoder."""

@@ -1,0 +1,20 @@
+"""Words, in any alphabet."""
+
+import unicodedata
+
+import regex
+
+# Scripts written without spaces have no words to find, so each character is a token.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]"
+WORD = regex.compile(rf"{_LETTER}+(?:['’ʼ]{_LETTER}+)*|[{_UNSPACED}]", regex.VERSION1)
+
+
+def fold(text: str) -> str:
+    """Remove what differs between two typings of the same words: case, apostrophes, ligatures."""
+    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'").replace("ʼ", "'")
+
+
+def tokenize(text: str) -> list[str]:
+    """The folded words of a text. A contraction is one word."""
+    return WORD.findall(fold(text))

@@ -1,0 +1,45 @@
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from b2m_torch.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gpu"):
+        import torch
+
+        if not torch.cuda.is_available():
+            pytest.skip("needs a CUDA device")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("B2M_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real books and films, which belong to other people and are not shipped."""
+    folder = os.environ.get("B2M_TEST_DATA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("set B2M_TEST_DATA to the folder of development data")
+    return Path(folder).resolve()
+
+
+@pytest.fixture
+def b2m():
+    """Run the command line in this process: ``b2m("inspect", path).stdout``."""
+
+    def run(*arguments):
+        return CliRunner().invoke(main, [str(each) for each in arguments], catch_exceptions=False)
+
+    return run
