@@ -1,0 +1,43 @@
+"""A file's bytes as text, whatever its encoding."""
+
+from pathlib import Path
+
+import chardet
+
+from b2m_torch.errors import InputError
+
+MEGABYTE = 1_000_000
+
+
+def read_text(path: Path, max_bytes: int) -> str:
+    """The text of a file, with ``\\n`` for every line ending and no byte order mark.
+
+    Raises ``InputError`` for a file that is missing, empty, binary or over ``max_bytes``.
+    """
+    data = read_bytes(path, max_bytes)
+    era = chardet.EncodingEra.MODERN_WEB
+    encoding = chardet.detect(data, encoding_era=era, max_bytes=len(data))["encoding"]
+    if encoding is None:
+        raise InputError(path, "this is not a text file: save or export it as plain text")
+    # Files joined end to end carry a byte order mark at each seam.
+    text = data.decode(encoding, errors="replace").replace("\ufeff", "")
+    if not text.strip():
+        raise InputError(path, "the file is empty: save or download it again")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_bytes(path: Path, max_bytes: int) -> bytes:
+    """The bytes of a file that is there, holds something and is within the limit."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(max_bytes + 1)
+    except FileNotFoundError:
+        raise InputError(path, "no such file: check the path") from None
+    except OSError as error:
+        raise InputError(path, f"{error.strerror}: name a file that can be read") from None
+    if not data:
+        raise InputError(path, "the file is empty: save or download it again")
+    if len(data) > max_bytes:
+        limit = f"{max_bytes / MEGABYTE:g} MB"
+        raise InputError(path, f"over the limit of {limit}: check that it is the right file")
+    return data
