@@ -6,6 +6,7 @@ seconds from the episode's start, or in line numbers of the file where nothing i
 
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Literal
 
 # The book
@@ -126,6 +127,15 @@ class FaceTrack(Span):
     number: int
     character: str | None = None
     score: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Still:
+    """A small JPEG of one moment of the video."""
+
+    episode: int
+    time: float
+    path: Path
 
 
 @dataclass(frozen=True, slots=True)
