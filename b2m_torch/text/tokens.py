@@ -5,9 +5,9 @@ import unicodedata
 import regex
 
 # Scripts written without spaces have no words to find, so each character is a token.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]"
-WORD = regex.compile(rf"{_LETTER}+(?:['’ʼ]{_LETTER}+)*|[{_UNSPACED}]", regex.VERSION1)
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]"
+WORD = regex.compile(rf"{LETTER}+(?:['’ʼ]{LETTER}+)*|[{UNSPACED}]", regex.VERSION1)
 
 
 def fold(text: str) -> str:
@@ -18,3 +18,8 @@ def fold(text: str) -> str:
 def tokenize(text: str) -> list[str]:
     """The folded words of a text. A contraction is one word."""
     return WORD.findall(fold(text))
+
+
+def word_set(words: str) -> frozenset[str]:
+    """A word list, written as running text."""
+    return frozenset(words.split())

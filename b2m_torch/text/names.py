@@ -1,0 +1,198 @@
+"""Who is named in a text, and whom a speaker's label means."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Literal
+
+import regex
+
+from b2m_torch.story import Character
+from b2m_torch.text.lexicon import EPITHETS, PARTICLES, ROLES, TITLES, titles_clash
+from b2m_torch.text.phrases import Key, PhraseFinder, is_short_form, name_key, name_words, word_key
+
+Kind = Literal["full", "first", "alias", "last"]
+
+WEIGHTS: dict[Kind, float] = {"full": 1.0, "first": 0.75, "alias": 0.5, "last": 0.1}
+# How many times more often one bearer of a name must appear than the rest to be the one meant.
+DOMINANCE = 4
+
+_BEFORE_NAME = TITLES | EPITHETS
+_WORD_BEFORE = regex.compile(r"(?r)\b(\p{L}{1,12})(\.?)\s")
+_NAME_AFTER = regex.compile(r"\s\p{Lu}\p{L}")
+_VERB_NAMES = {("will",), ("may",)}
+_SUBJECT_AFTER = regex.compile(r"\s(?i:I|you|he|she|it|we|they|the|that|this|there|your|my)\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """``text[start:end]`` names one of ``characters``, which are indices into the cast."""
+
+    start: int
+    end: int
+    kind: Kind
+    characters: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class NameParts:
+    """A name taken apart: "Ser Jorah Mormont" has the title "ser" and two proper words."""
+
+    title: str | None
+    proper: Key
+
+    @classmethod
+    def of(cls, key: Key) -> "NameParts":
+        title = None
+        while len(key) > 1 and key[0] in _BEFORE_NAME and key[1] not in ("s", "of"):
+            title, key = key[0] if key[0] in TITLES else title, key[1:]
+        return cls(title, key)
+
+
+class _Claim(IntEnum):
+    """Of all who answer to a name, those with the lowest claim are its bearers."""
+
+    NAME = 0
+    LISTED_PART = 1
+    CALLED = 2
+    SURNAME = 3
+
+
+class NameIndex:
+    """Finds the cast's names in texts: as whole words, with their capitals, the longest first.
+
+    ``appearances`` are the names in scenes or the speakers' labels, once for each time. They
+    tell ``resolve`` which of two Jons is far more prominent.
+    """
+
+    def __init__(self, cast: Sequence[Character], appearances: Iterable[str] = ()) -> None:
+        parts = [NameParts.of(name_key(character.name)) for character in cast]
+        self._titles = [each.title for each in parts]
+        self._families: dict[Key, list[int]] = defaultdict(list)
+        for index, each in enumerate(parts):
+            if _has_surname(each):
+                self._families[each.proper[-1:]].append(index)
+
+        claims: dict[Key, list[tuple[_Claim, Kind, int]]] = defaultdict(list)
+        for index, character in enumerate(cast):
+            for key, claim, kind in self._names_of(character, parts[index]):
+                claims[key].append((claim, kind, index))
+        self._bearers = {key: _strongest(rivals) for key, rivals in claims.items() if key}
+        written = (name for character in cast for name in (character.name, *character.aliases))
+        lower_case = (name_key(name) for name in written if "".join(name_words(name)).islower())
+        self._finder = PhraseFinder(self._bearers, any_case=lower_case)
+
+        self._prominence: Counter[int] = Counter()
+        for label, times in Counter(appearances).items():
+            if len(bearers := self.bearers(label)) == 1:
+                self._prominence[bearers[0]] += times
+
+    def mentions(self, text: str) -> list[Mention]:
+        """The names in a text, in order. A title before a name is part of its mention."""
+        found = []
+        for start, end, key in self._finder.find(text):
+            if _is_plain_word(key, text, end):
+                continue
+            title, start = _title_before(text, start)
+            kind, bearers = self._look_up(title, key)
+            if bearers:
+                found.append(Mention(start, end, kind, bearers))
+        return found
+
+    def counts(self, text: str) -> dict[int, float]:
+        """Weighted mentions by index in the cast. Those who share a name share its weight."""
+        counts: dict[int, float] = {}
+        for mention in self.mentions(text):
+            share = WEIGHTS[mention.kind] / len(mention.characters)
+            for index in mention.characters:
+                counts[index] = counts.get(index, 0.0) + share
+        return counts
+
+    def bearers(self, label: str) -> tuple[int, ...]:
+        """Everybody whom a label such as ``JON`` or ``Ser Jorah (V.O.)`` may mean."""
+        key = name_key(label)
+        if key in self._bearers:
+            return self._bearers[key][1]
+        parts = NameParts.of(key)
+        if parts.proper in self._bearers:
+            return self._look_up(parts.title, parts.proper)[1]
+        return ()
+
+    def resolve(self, label: str) -> int | None:
+        """The one character whom a label means, or None if it is unknown or ambiguous."""
+        bearers = self.bearers(label)
+        if len(bearers) <= 1:
+            return next(iter(bearers), None)
+        leader, *rest = sorted(bearers, key=lambda index: -self._prominence[index])
+        rivals = sum(self._prominence[index] for index in rest)
+        return leader if self._prominence[leader] >= DOMINANCE * max(rivals, 1) else None
+
+    def _look_up(self, title: str | None, key: Key) -> tuple[Kind, tuple[int, ...]]:
+        kind, bearers = self._bearers[key]
+        if title is None:
+            return kind, bearers
+        fitting = self._fitting(title, bearers) or self._fitting(title, self._families.get(key, ()))
+        return "alias" if kind == "last" else kind, fitting
+
+    def _fitting(self, title: str, bearers: Sequence[int]) -> tuple[int, ...]:
+        same = tuple(index for index in bearers if self._titles[index] == title)
+        return same or tuple(i for i in bearers if not titles_clash(title, self._titles[i]))
+
+    def _names_of(
+        self, character: Character, parts: NameParts
+    ) -> Iterator[tuple[Key, _Claim, Kind]]:
+        """Each way to name a character: the listed ones, then those that follow from them."""
+        first, last = parts.proper[:1], parts.proper[-1:]
+        aliases = [name_key(alias) for alias in character.aliases]
+        yield name_key(character.name), _Claim.NAME, "full"
+        for alias in aliases:
+            claim = _Claim.LISTED_PART if alias in (first, last) else _Claim.CALLED
+            yield alias, claim, "first" if alias == first else "alias"
+        if not _has_surname(parts):
+            return
+        if "of" not in parts.proper:  # Hugh of the Vale is no Mr Vale.
+            yield last, _Claim.SURNAME, "last"
+            yield (last[0] + "s",), _Claim.SURNAME, "last"
+        if len(parts.proper) == 1:
+            if len(self._families[last]) == 1:  # "Luwin" is all the name that Maester Luwin has.
+                yield last, _Claim.SURNAME, "first"
+            return
+        yield parts.proper, _Claim.CALLED, "full"
+        for given in (first, *(alias for alias in aliases if len(alias) == 1)):
+            yield given + last, _Claim.CALLED, "full"
+        if _is_given_name(first[0]) and len(self._families.get(first, ())) < 2:
+            yield first, _Claim.CALLED, "first"
+
+
+def _has_surname(parts: NameParts) -> bool:
+    """False for a description, such as "Wine Merchant", "Ned's Squire" or "Guard 2"."""
+    words = parts.proper
+    return bool(words) and words[-1] not in ROLES and "s" not in words and not words[-1].isdigit()
+
+
+def _is_given_name(word: str) -> bool:
+    return not (is_short_form(word) or word in PARTICLES or word in TITLES)
+
+
+def _strongest(rivals: Sequence[tuple[_Claim, Kind, int]]) -> tuple[Kind, tuple[int, ...]]:
+    best = min(claim for claim, _, _ in rivals)
+    winners = [(kind, index) for claim, kind, index in rivals if claim == best]
+    kind = max((kind for kind, _ in winners), key=WEIGHTS.__getitem__)
+    return kind, tuple(sorted({index for _, index in winners}))
+
+
+def _title_before(text: str, start: int) -> tuple[str | None, int]:
+    """The title that stands before a name, if any, and where the two start."""
+    before = _WORD_BEFORE.match(text, 0, start)
+    if before is None or before[1].islower() or (before[2] and not is_short_form(before[1])):
+        return None, start
+    title = word_key(before[1])
+    return (title, before.start()) if title in TITLES else (None, start)
+
+
+def _is_plain_word(key: Key, text: str, end: int) -> bool:
+    """True for the "Lady" of "Lady Catelyn" and the "Will" of "Will you come?"."""
+    if key in _VERB_NAMES:
+        return _SUBJECT_AFTER.match(text, end) is not None
+    return len(key) == 1 and key[0] in TITLES and _NAME_AFTER.match(text, end) is not None
