@@ -58,6 +58,40 @@ ROLES = word_set(
     stableboy merchant crone urchin assassin officer clerk driver waiter waitress voice"""
 )
 
+SPEECH_VERBS = word_set(
+    """said says asked asks answered replied cried exclaimed added continued observed remarked
+    returned rejoined repeated whispered muttered murmured shouted yelled screamed called declared
+    demanded inquired enquired insisted interrupted interposed retorted responded resumed pursued
+    agreed admitted began announced explained suggested protested pleaded begged urged warned
+    promised told snapped growled snarled roared bellowed hissed gasped sighed sobbed groaned
+    moaned grunted grumbled mumbled stammered faltered panted breathed squeaked shrieked echoed
+    complained commanded ordered offered confessed reminded assured objected persisted concluded
+    ejaculated barked wailed blurted swore argued drawled sneered laughed chuckled mused thundered
+    dit disait répondit répondait demanda demandait s'écria écria cria reprit ajouta murmura
+    répliqua répéta fit continua déclara riposta balbutia sagte fragte rief antwortete erwiderte
+    dijo preguntó respondió exclamó disse chiese rispose сказал сказала спросил спросила ответил
+    ответила"""
+)
+# Nouns that end a place's name, or start it.
+PLACE_ENDINGS = word_set(
+    """street road lane alley avenue square row place bridge gate hall house park lodge manor court
+    abbey castle tower keep palace church cathedral school college academy hospital station inn
+    hotel tavern farm mill market harbour harbor bay sea ocean lake river pond island islands isle
+    isles forest wood woods valley vale hill hills mountains moor marsh city town village county
+    landing drive garden gardens cottage room"""
+)
+PLACE_OPENINGS = word_set(
+    "castle fort port mount lake cape isle hotel rue chateau mont lac ile pont quai"
+)
+# Capitalised, and still nobody and nowhere.
+NOT_NAMES = word_set(
+    """i o oh ah ok okay yes no he she it we you they god gods heaven heavens providence christ
+    jesus dieu christmas easter monday tuesday wednesday thursday friday saturday sunday january
+    february september october november december chapter english french german italian spanish
+    latin greek russian american british irish scotch indian chinese grace majesty highness
+    excellency honour lordship ladyship altesse"""
+)
+
 
 def titles_clash(one: str | None, other: str | None) -> bool:
     """Whether two titles can't belong to one person, like Mr and Mrs, or Mrs and Miss."""

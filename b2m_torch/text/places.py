@@ -1,10 +1,30 @@
 """Which places a text names, and what they lie within."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from string import capwords
 
-from b2m_torch.story import Place
+import regex
+
+from b2m_torch.story import Book, Episode, Place
+from b2m_torch.text.lexicon import TITLES
 from b2m_torch.text.phrases import Key, PhraseFinder, name_key
+from b2m_torch.text.proper_names import (
+    ProperName,
+    find_proper_names,
+    has_place_noun,
+    paragraphs_of,
+)
+
+MIN_MENTIONS = 2
+# The share of a name's mentions that must follow "in", "at", "to" and the like.
+MIN_PLACE_USE = 0.3
+
+_SET_HEADING = regex.compile(r"(?i)^\W*\d*\W*(?:(?:INT|EXT|EST|I/E)\b[./ ]*)+[-–— ]*(.+)")
+_HEADING_PARTS = regex.compile(r"\s+[-–—]+\s+|\s*(?:--|—|[,(#])\s*")
+_TIME_OF_DAY = regex.compile(
+    r"(?i).*\b(?:day|night|dawn|dusk|morning|afternoon|evening|later|continuous|same)\W*|[\d\W]*"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,3 +67,41 @@ class PlaceIndex:
         while (outer := self._within[chain[-1]]) is not None and outer not in chain:
             chain.append(outer)
         return tuple(chain)
+
+
+def discover_places(book: Book, episodes: Sequence[Episode]) -> tuple[Place, ...]:
+    """The scenes' locations, the sets in screenplay headings, and names used like places."""
+    located = (scene.location for episode in episodes for scene in episode.scenes)
+    found = [Place(location) for location in located if location]
+    for episode in episodes:
+        for direction in episode.directions:
+            if direction.kind == "heading":
+                found += heading_places(direction.text)
+    names = find_proper_names(paragraphs_of(book))
+    found += [Place(name.text) for key, name in names.items() if _is_place(key, name)]
+
+    places: dict[Key, Place] = {}
+    for place in found:
+        places.setdefault(name_key(place.name), place)
+    return tuple(places.values())
+
+
+def heading_places(heading: str) -> Iterator[Place]:
+    """The sets in ``INT. CASTLE - KITCHEN - NIGHT``: the Castle, and the Kitchen within it."""
+    sets = _SET_HEADING.match(heading)
+    within = None
+    for part in _HEADING_PARTS.split(sets[1]) if sets else ():
+        if _TIME_OF_DAY.fullmatch(part):
+            return
+        name = capwords(part.strip(" .)")) if part.isupper() else part.strip(" .)")
+        yield Place(name, within)
+        within = name
+
+
+def _is_place(key: Key, name: ProperName) -> bool:
+    if name.count < MIN_MENTIONS or name.like_place < name.like_person:
+        return False
+    if has_place_noun(key):
+        return True
+    located = name.uses["inside"] + name.uses["reached"]
+    return key[0] not in TITLES and located >= max(MIN_PLACE_USE * name.count, MIN_MENTIONS)
