@@ -1,0 +1,62 @@
+"""What subtitles and transcripts have in common: speaker labels, and speech cut into sentences."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
+
+import regex
+
+from b2m_torch.story import Line
+from b2m_torch.text.sentences import split_sentences
+
+# Words that often stand before a colon or a full stop and name nobody.
+NOT_SPEAKERS = regex.compile(
+    r"""(?ix) yes|no|oh|ah|well|now|so|but|and|look|listen|remember|okay|ok|please|right|good|sir
+    |first|second|third|one|two|three|question|answer|rule|step|example|quote|warning|p\.?s|n\.?b
+    |notes?|(?:\w+['’]s\ )note|title|subject|author|source|credits?|contact|copyright|date|time
+    |place|location|setting|season|episode|chapter|synopsis|summary|transcript|cast|starring
+    |writers?|director|https?|at\ rise|mrs?|ms|dr|st|(?:\w+\ )+(?:by|date)|airdate"""
+)
+
+_NAME_PART = regex.compile(r"\p{L}+(?:['’][sS]\b)?")
+_KEPT_LOWER = {"of", "the", "and", "in", "de", "du", "des", "et", "von", "und", "van"}
+_REGNAL_NUMBER = regex.compile(r"[IVX]{2,4}")
+
+
+def readable_name(label: str) -> str:
+    """A speaker label as one would write the name: ``JON_SNOW`` is "Jon Snow"."""
+
+    def recase(match: regex.Match[str]) -> str:
+        part: str = match[0]
+        if match.start() and part.lower() in _KEPT_LOWER:
+            return part.lower()
+        if part[:2] in ("Mc", "MC") and len(part) > len("McX"):
+            return f"Mc{part[2:].capitalize()}"
+        if _REGNAL_NUMBER.fullmatch(part) or not (part.isupper() or name.islower()):
+            return part
+        return part.capitalize()
+
+    name = " ".join(label.replace("_", " ").split())
+    return str(_NAME_PART.sub(recase, name))
+
+
+def into_sentences(pieces: Sequence[Line]) -> list[Line]:
+    """The sentences of one speaker's consecutive pieces of text, such as cues or a file's lines.
+
+    A piece's span is shared out among its characters. The speaker and turn are the first piece's.
+    """
+    text = " ".join(piece.text for piece in pieces)
+    offsets = [0, *accumulate(len(piece.text) + 1 for piece in pieces)]
+
+    def clock(offset: int) -> float:
+        index = bisect_right(offsets, offset) - 1
+        piece = pieces[index]
+        return piece.start + piece.length * (offset - offsets[index]) / max(len(piece.text), 1)
+
+    sentences, end = [], 0
+    for sentence in split_sentences(text):
+        start = text.index(sentence, end)
+        end = start + len(sentence)
+        sentences.append(replace(pieces[0], start=clock(start), end=clock(end), text=sentence))
+    return sentences

@@ -1,0 +1,34 @@
+"""The credits and adverts that subtitle sites add."""
+
+import re
+
+from b2m_torch.readers.subtitles.formats import Cue
+
+_ADVERT = re.compile(
+    r"""(?ix) https?://|\bwww\.\w|opensubtitles|addic7ed|subscene|podnapisi|\byify\b|amara\.org
+    | \b(?:subtitle[sd]?|subs|subtitling|caption(?:s|ed|ing)|(?:re-?)?sync(?:ed|hronized)?)
+      (?:[\s,&/]+(?:and|\w+ed|corrections?|made\ possible))*\s+by\b
+    | advertise\ your\ product|become\ (?:a\ )?vip\ member|rate\ this\ subtitle
+    | \b(?:sous-titr(?:es|age)|untertitel(?:ung)?|subt[ií]tulos|sottotitoli|legendas)\s*
+      (?::|par\b|von\b|por\b|di\b)"""
+)
+# A character might say these too, so they count only where credits stand.
+_CREDIT = re.compile(
+    r"""(?imx) \b[\w-]{2,60}\.(?:com|org|net|info|tv|mx|io)\b | ^\W*downloaded\ from\b
+    | ^\W*(?:translat(?:ed|ion)|transcri(?:bed|pt)|ripped|encoded|corrected|subtitles)
+      \s*(?:by\b|:)"""
+)
+_CREDIT_CUES = 3
+_PLAIN_SENTENCE = re.compile(r"[A-Z][a-z']*(?: \S+){3,}[.?!]")
+
+
+def without_adverts(cues: list[Cue]) -> list[Cue]:
+    def is_advert(index: int, text: str) -> bool:
+        at_either_end = index < _CREDIT_CUES or index >= len(cues) - _CREDIT_CUES
+        if at_either_end and _CREDIT.search(text):
+            return not _PLAIN_SENTENCE.fullmatch(text.replace("\n", " ")) or bool(
+                _ADVERT.search(text)
+            )
+        return bool(_ADVERT.search(text))
+
+    return [cue for index, cue in enumerate(cues) if not is_advert(index, cue.text)]

@@ -1,0 +1,15 @@
+"""CSV tables, as spreadsheets save them, to scenes, shots, cast, places and labels."""
+
+from b2m_torch.readers.tables.names import read_cast, read_places
+from b2m_torch.readers.tables.rows import Row, read_rows
+from b2m_torch.readers.tables.timelines import read_labels, read_scenes, read_shots
+
+__all__ = [
+    "Row",
+    "read_cast",
+    "read_labels",
+    "read_places",
+    "read_rows",
+    "read_scenes",
+    "read_shots",
+]

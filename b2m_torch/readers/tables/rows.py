@@ -1,0 +1,199 @@
+"""Any table as rows whose cells are read by column name and whose faults name their line."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+from b2m_torch.errors import InputError
+from b2m_torch.readers.plain_text import MEGABYTE, read_text
+from b2m_torch.readers.tables.numbers import decimal_mark, parse_number, parse_time
+from b2m_torch.story import Span
+
+MAX_BYTES = 100 * MEGABYTE
+
+_SEPARATORS = ",;\t|"
+_TITLE_LINES = 30
+_SPREADSHEETS = (".xlsx", ".xls", ".ods", ".numbers")
+_TIME_COLUMNS = ("start", "end")
+_SYNONYMS = {
+    "ep": "episode",
+    "start_time": "start",
+    "end_time": "end",
+    "alias": "aliases",
+    "episode_number": "episode",
+    "chapter_number": "chapter",
+}
+_UNIT = re.compile(r"[(\[](?:s|secs?|seconds|lines?|[hms:.]{4,})[)\]]")
+# The apostrophe that keeps a spreadsheet from running a cell as a formula.
+_FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@\t\n])")
+_NOTHING = {"", "-", "–", "—", "none", "null", "na", "n/a", "#n/a", "nan"}
+_COMMA_BETWEEN_NAMES = re.compile(r",(?! ?[JS]r\b)")
+
+
+@dataclass(frozen=True)
+class _Table:
+    """What a cell can't tell on its own."""
+
+    path: Path
+    columns: dict[str, list[str]]
+
+    @cached_property
+    def decimal_mark(self) -> str | None:
+        return decimal_mark(cell for name in _TIME_COLUMNS for cell in self.columns.get(name, ()))
+
+    @cached_property
+    def columns_with_semicolons(self) -> set[str]:
+        return {name for name, cells in self.columns.items() if any(";" in cell for cell in cells)}
+
+    @cached_property
+    def has_episodes(self) -> bool:
+        return any(self.columns.get("episode", ()))
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """One row of a table. A column that the table lacks reads as empty."""
+
+    _table: _Table
+    _index: int
+    line: int
+
+    def text(self, column: str) -> str:
+        cells = self._table.columns.get(column)
+        return cells[self._index] if cells else ""
+
+    def names(self, column: str) -> tuple[str, ...]:
+        """A list, parted by semicolons or, in a column that has none, by commas."""
+        cell = self.text(column)
+        by_semicolons = column in self._table.columns_with_semicolons
+        parts = cell.split(";") if by_semicolons else _COMMA_BETWEEN_NAMES.split(cell)
+        names = (" ".join(name.split()) for part in parts for name in part.split("\n"))
+        return tuple(dict.fromkeys(filter(None, names)))
+
+    def number(self, column: str) -> float | None:
+        """A number, or None for an empty cell."""
+        cell = self.text(column)
+        if cell.casefold() in _NOTHING:
+            return None
+        try:
+            return parse_number(cell, self._table.decimal_mark)
+        except ValueError as error:
+            raise self.error(f"{column} {cell!r} {error}") from None
+
+    def ordinal(self, column: str) -> int | None:
+        """A whole number that counts from 1, or None for an empty cell."""
+        number = self.number(column)
+        if number is not None and (number < 1 or not number.is_integer()):
+            raise self.error(f"{column} {self.text(column)!r} is not one of 1, 2, 3…: correct it")
+        return None if number is None else int(number)
+
+    def span(self) -> Span:
+        """The ``episode``, ``start`` and ``end``. A table without episodes is about the first."""
+        episode = self.ordinal("episode") if self._table.has_episodes else 1
+        if episode is None:
+            raise self.error("the episode is empty: fill it in on every row")
+        start, end = self._time("start"), self._time("end")
+        if end < start:
+            raise self.error(
+                f"end {self.text('end')} is before start {self.text('start')}: correct the times"
+            )
+        return Span(episode, start, end)
+
+    def error(self, problem: str) -> InputError:
+        return InputError(self._table.path, problem, f"line {self.line}")
+
+    def _time(self, column: str) -> float:
+        try:
+            return parse_time(self.text(column), self._table.decimal_mark)
+        except ValueError as error:
+            raise self.error(f"{column} {self.text(column)!r} {error}") from None
+
+
+def read_rows(path: Path, required: Sequence[str]) -> list[Row]:
+    """The rows under the first line that names the ``required`` columns, less the empty ones.
+
+    Column names are matched in any letter case. The separator is the one that yields that header.
+    """
+    text = _table_text(path)
+    found = _find_header(text, required)
+    if found is None:
+        problem = f"no header with the columns {', '.join(required)}: put it in the first line"
+        raise InputError(path, problem)
+    separator, header_line, header = found
+    if twice := [name for name in required if header.count(name) > 1]:
+        raise InputError(path, f"two columns are {twice[0]}: rename one", f"line {header_line}")
+    table = _Table(path, {name: [] for name in header if name})
+    positions = [(header.index(name), cells) for name, cells in table.columns.items()]
+    rows: list[Row] = []
+    for line, cells in _records(text, separator, path):
+        if line <= header_line or _is_filler(cells, header):
+            continue
+        row = Row(table, len(rows), line)
+        if any(cells[len(header) :]):
+            raise row.error(f"more cells than columns: quote any cell that holds {separator!r}")
+        cells += [""] * (len(header) - len(cells))
+        for position, column in positions:
+            column.append(_FORMULA_GUARD.sub("", cells[position]))
+        rows.append(row)
+    return rows
+
+
+def has_columns(text: str, required: Sequence[str]) -> bool:
+    """Whether a text is a table with these columns."""
+    return _find_header(text, required) is not None
+
+
+def _table_text(path: Path) -> str:
+    if path.suffix.lower() in _SPREADSHEETS:
+        raise InputError(path, "this is a spreadsheet's own format: save it as CSV")
+    return read_text(path, MAX_BYTES)
+
+
+def _find_header(text: str, required: Sequence[str]) -> tuple[str, int, list[str]] | None:
+    """The separator, the line and the column names. A title may hold a lone column's name too."""
+    headers = [
+        (separator, number, names)
+        for number, line in enumerate(islice(io.StringIO(text), _TITLE_LINES), start=1)
+        for separator in _SEPARATORS
+        if len(line) < csv.field_size_limit()
+        and set(required) <= set(names := _column_names(line, separator))
+    ]
+    return max(headers, key=lambda header: len(set(header[2]) - {""}), default=None)
+
+
+def _column_names(line: str, separator: str) -> list[str]:
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    return [_column_name(cell) for cell in cells]
+
+
+def _column_name(cell: str) -> str:
+    name = "_".join(re.findall(r"[^\s_:#*-]+", _UNIT.sub("", cell.casefold())))
+    return _SYNONYMS.get(name, name)
+
+
+def _records(text: str, separator: str, path: Path) -> Iterator[tuple[int, list[str]]]:
+    """Each record with the line that it starts on."""
+    padded = re.sub(rf'" +(?={re.escape(separator)}|$)', '"', text, flags=re.MULTILINE)
+    reader = csv.reader(
+        io.StringIO(padded), delimiter=separator, skipinitialspace=True, strict=True
+    )
+    line = 1
+    try:
+        for cells in reader:
+            yield line, [cell.strip() for cell in cells]
+            line = reader.line_num + 1
+    except csv.Error:
+        problem = 'a quotation mark is out of place: put the cell in "…" and double those within it'
+        raise InputError(path, problem, f"line {line}") from None
+
+
+def _is_filler(cells: list[str], header: list[str]) -> bool:
+    """An empty row, a comment, or the header again where tables were pasted together."""
+    if not any(cells) or cells[0].startswith("# "):
+        return True
+    return all(_column_name(cell) == name for cell, name in zip(cells, header, strict=False))

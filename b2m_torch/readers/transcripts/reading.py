@@ -1,0 +1,126 @@
+"""The steps from a script's file to an episode's turns, lines and directions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal
+
+import regex
+
+from b2m_torch.errors import InputError
+from b2m_torch.readers.plain_text import MEGABYTE, read_text
+from b2m_torch.readers.speech import into_sentences
+from b2m_torch.readers.subtitles import subtitle_format
+from b2m_torch.readers.transcripts.abbreviations import full_names
+from b2m_torch.readers.transcripts.blocks import Block, cut_blocks
+from b2m_torch.readers.transcripts.directions import Conventions, is_action
+from b2m_torch.readers.transcripts.extent import play_extent
+from b2m_torch.readers.transcripts.labels import COLON, Label, find_labels
+from b2m_torch.readers.transcripts.marks import SLUGLINE
+from b2m_torch.readers.transcripts.source import script_lines
+from b2m_torch.story import Direction, Episode, Line, Turn
+from b2m_torch.text.tokens import WORD
+
+MAX_BYTES = 10 * MEGABYTE
+
+# Prose has the odd line that looks like a label. A script has far more than one in this many.
+_MOST_LINES_PER_TURN = 40
+_EMPHASIS = regex.compile(r"[_*]|^\s*[~>!]|<$")
+_SPACE_BEFORE_STOP = regex.compile(r"^[.,:;]\s+|\s+(?=[.,](?!\.))")
+_AROUND_DIRECTION = "[](){}（）#. "
+_VOICE_NOTE = regex.compile(r"(?i)V\.?O|O\.?[SC]|CONT(?:['’.]?D|INUED|INUING)?|beat")
+
+
+@dataclass(slots=True)
+class _Speech:
+    """A turn while it is being read: its label, and its words line by line."""
+
+    label: Label
+    pieces: list[Line] = field(default_factory=list)
+
+
+def read_transcript(path: Path, episode: int) -> Episode:
+    """Read a fan transcript, a stage play or a screenplay. Spans are line numbers of the file.
+
+    Each speaker label starts one of the ``turns``, and ``lines`` are their sentences.
+    ``directions`` hold the headings and all that is done and not said.
+    """
+    text = read_text(path, MAX_BYTES)
+    if subtitle_format(text):
+        raise InputError(path, "these are subtitles, not a transcript: give them with --subtitles")
+    lines = script_lines(text)
+    labels = find_labels(lines)
+    extent = play_extent(lines, labels) if labels else range(0)
+    labels = [label for label in labels if label.index in extent]
+    if not labels or sum(map(bool, lines)) > _MOST_LINES_PER_TURN * len(labels):
+        problem = "no speakers found: start each turn with `NAME: `, or give prose with --recaps"
+        raise InputError(path, problem)
+    screenplay = labels[0].style is not COLON and any(map(SLUGLINE.match, lines))
+    blocks = cut_blocks(lines, labels, extent, screenplay)
+    conventions = Conventions(blocks, {label.name for label in labels}, screenplay)
+    speeches, directions = _read_blocks(blocks, conventions, episode)
+    described = [*lines[: extent.start], *(direction.text for direction in directions)]
+    names = full_names([label.name for label in labels], described)
+    turns, sentences = [], []
+    for number, speech in enumerate(speeches, start=1):
+        turn = _turn(speech, episode, number, names.get(speech.label.name, speech.label.name))
+        turns.append(turn)
+        sentences += [
+            replace(line, speaker=turn.speaker, turn=number)
+            for line in into_sentences(speech.pieces)
+        ]
+    return Episode(episode, False, tuple(sentences), tuple(directions), tuple(turns))
+
+
+def _read_blocks(
+    blocks: Sequence[Block], conventions: Conventions, episode: int
+) -> tuple[list[_Speech], list[Direction]]:
+    speeches: list[_Speech] = []
+    directions: list[Direction] = []
+    speaking: _Speech | None = None
+
+    def direct(start: int, end: int, text: str, kind: Literal["action", "heading"]) -> None:
+        words = _plain(text.translate(str.maketrans("[]", "  "))).strip(_AROUND_DIRECTION)
+        if kind == "heading" or (WORD.search(words) and not _VOICE_NOTE.fullmatch(words)):
+            directions.append(Direction(episode, start, end, words, kind))
+
+    for block in blocks:
+        first = block.index + 1
+        if block.label:
+            speaking = _Speech(block.label)
+            speeches.append(speaking)
+        elif block.heading:
+            speaking = None
+        if speaking and (block.label or _continues(speaking, block, conventions)):
+            spoken, asides = conventions.take_apart(block.text)
+            for number, words in enumerate(map(_plain, spoken), start=first):
+                if words:
+                    speaking.pieces.append(Line(episode, number, number + 1, words))
+            for aside in asides:
+                direct(first + aside.start, first + aside.end, aside.text, "action")
+        else:
+            direct(
+                first,
+                first + len(block.lines),
+                block.text,
+                "heading" if block.heading else "action",
+            )
+    return speeches, directions
+
+
+def _continues(speech: _Speech, block: Block, conventions: Conventions) -> bool:
+    if speech.pieces or speech.label.rest:
+        return conventions.goes_on_speaking(block.text)
+    return not is_action(block.text) or block.index == speech.label.index + 2
+
+
+def _turn(speech: _Speech, episode: int, number: int, speaker: str) -> Turn:
+    start = speech.label.index + 1
+    end = speech.pieces[-1].end if speech.pieces else start + 1
+    return Turn(
+        episode, start, end, number, speaker, " ".join(piece.text for piece in speech.pieces)
+    )
+
+
+def _plain(text: str) -> str:
+    return str(_SPACE_BEFORE_STOP.sub("", " ".join(_EMPHASIS.sub("", text).split())))

@@ -1,0 +1,40 @@
+"""A script's lines, with what is no part of the script blanked so that line numbers hold."""
+
+import regex
+
+_GUTENBERG_START = regex.compile(
+    r"(?im)^\W*(?:start of th\w+ project gutenberg|end\W+the small print).*"
+)
+_GUTENBERG_END = regex.compile(r"(?im)^\W*end of (?:th\w+ )?project gutenberg")
+_NO_PART = regex.compile(
+    r"""(?mx)
+    \A\s*(?i:title|credit|authors?|draft\ date):.*(?:\n.*\S.*)*+  # Fountain's title page
+    | /\*(?:(?!/\*)[\s\S])*?\*/ | \[\[[^\[\]]*\]\] | ^=(?!=).*  # its boneyard, notes and synopses
+    | \[(?i:illustration|footnote|transcriber|sidenote)(?:[^\[\]]|\[[^\[\]]*\])*+\]
+    | ^[ ]*+(?:\d+\w?[ ]++)?(?:\(?CONTINUED\)?:?(?:\ \(\d+\))?|\(MORE\))[ \d]*$  # page furniture
+    | ^[ ]{20,}+\d{1,3}\.?[ ]*$
+    | ^[ ]*+[\[(]?\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d+)?[\])]?[ ]*+(?=$|[^\n:]{1,30}:)  # time stamps
+    | \*\*(?=\w)|(?<=[\w:.)])\*\* | </?(?i:b|i|u|p|em|strong|pre|br\ ?/?)>
+    """
+)
+_ODD_SPACE = regex.compile(r"[\p{Zs}\f\v]")
+_INDENT = regex.compile(r"(?m)^[ \t]+")
+
+
+def script_lines(text: str) -> list[str]:
+    """Every line of the file, without spaces at its end."""
+    end = _GUTENBERG_END.search(text)
+    text = text[: end.start()] if end else text
+    if start := _GUTENBERG_START.search(text):
+        text = _blank(text[: start.end()]) + text[start.end() :]
+    text = _INDENT.sub(lambda indent: indent[0].expandtabs(), _ODD_SPACE.sub(" ", text))
+    text = _NO_PART.sub(lambda match: _blank(match[0]), text)
+    return [line.rstrip() for line in text.split("\n")]
+
+
+def indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _blank(text: str) -> str:
+    return "\n" * text.count("\n")
