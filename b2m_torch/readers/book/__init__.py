@@ -1,0 +1,70 @@
+"""A novel's files to a ``Book``: blocks of text, then chapters, then direct speech."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from b2m_torch.errors import SettingsError
+from b2m_torch.readers.book.chapters import split_chapters
+from b2m_torch.readers.book.formats import BOOK_SUFFIXES, read_manuscript
+from b2m_torch.readers.book.quotes import mark_speech
+from b2m_torch.story import Book, Chapter
+
+__all__ = ["BOOK_SUFFIXES", "read_book"]
+
+
+def read_book(paths: Sequence[Path], heading_pattern: str | None = None) -> Book:
+    """Read a novel, or its volumes in the order given, with the chapters numbered through.
+
+    ``heading_pattern`` is a regular expression that matches the start of each chapter's heading.
+    Without it the headings are found. Raises ``InputError`` for a file that can't be used and
+    ``SettingsError`` for a pattern that can't.
+    """
+    if not paths:
+        raise SettingsError("no book was given: name its file with --book")
+    pattern = _compile(heading_pattern) if heading_pattern else None
+    volumes = [_read_volume(path, pattern) for path in paths]
+    if len(volumes) == 1:
+        return volumes[0]
+    chapters = (chapter for volume in volumes for chapter in volume.chapters)
+    return Book(
+        title="; ".join(dict.fromkeys(volume.title for volume in volumes)),
+        chapters=tuple(replace(each, number=n) for n, each in enumerate(chapters, start=1)),
+        quote_style=", ".join(dict.fromkeys(volume.quote_style for volume in volumes)),
+        left_out=tuple(
+            f"{path.name}: {matter}"
+            for path, volume in zip(paths, volumes, strict=True)
+            for matter in volume.left_out
+        ),
+        notices=tuple(notice for volume in volumes for notice in volume.notices),
+    )
+
+
+def _compile(heading_pattern: str) -> re.Pattern[str]:
+    try:
+        return re.compile(heading_pattern)
+    except re.error as error:
+        raise SettingsError(
+            f"heading_pattern {heading_pattern!r} is not a regular expression ({error}): "
+            "write one such as 'Chapter [0-9]+'"
+        ) from None
+
+
+def _read_volume(path: Path, pattern: re.Pattern[str] | None) -> Book:
+    manuscript = read_manuscript(path, pattern)
+    split = split_chapters(manuscript, pattern)
+    style, paragraphs = mark_speech([texts for _, texts in split.chapters])
+    notices = list(split.notices)
+    if not any(paragraph.quotes for chapter in paragraphs for paragraph in chapter):
+        notices.append("no direct speech was found, so spoken lines can't be matched to quotes")
+    return Book(
+        title=manuscript.title or path.stem,
+        chapters=tuple(
+            Chapter(index + 1, title, paragraphs[index])
+            for index, (title, _) in enumerate(split.chapters)
+        ),
+        quote_style=style,
+        left_out=manuscript.left_out + split.left_out,
+        notices=tuple(f"{path.name}: {notice}" for notice in notices),
+    )

@@ -1,0 +1,87 @@
+"""A manuscript's blocks to chapters, and an account of what was left out."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from b2m_torch.errors import InputError
+from b2m_torch.readers.book.chapters.choice import find_headings
+from b2m_torch.readers.book.chapters.matter import with_matter
+from b2m_torch.readers.book.chapters.pages import Heading, Pages, count_chapters, with_stops
+from b2m_torch.readers.book.labels import LONGEST_HEADING
+from b2m_torch.readers.book.manuscript import Manuscript
+
+PART_WORDS = 3_000  # the size of the parts that a book without headings is cut into
+_MUCH = 0.1  # of the book: leaving out this much in one piece deserves a notice
+_REMEDY = "set reading.heading_pattern if that is wrong"
+
+
+@dataclass(frozen=True, slots=True)
+class Split:
+    """Each chapter's title and paragraphs, the names of what is no chapter, and any doubts."""
+
+    chapters: list[tuple[str, list[str]]]
+    left_out: tuple[str, ...]
+    notices: tuple[str, ...]
+
+
+def split_chapters(manuscript: Manuscript, pattern: re.Pattern[str] | None) -> Split:
+    """Part a manuscript at the headings that ``pattern`` matches, or else at those found."""
+    if not any(any(map(str.isalpha, block.text)) for block in manuscript.blocks):
+        raise InputError(manuscript.path, "the book has no text: use a copy that isn't pictures")
+    pages = Pages(manuscript.blocks)
+    headings = _matching(pages, pattern) if pattern else find_headings(pages)
+    notices = _skipped_numbers(headings)
+    if not count_chapters(headings):
+        if pattern:
+            problem = f"heading_pattern {pattern.pattern!r} matches no line with text under it"
+            raise InputError(manuscript.path, f"{problem}: correct it, or leave it unset")
+        headings = _even_parts(pages)
+        parts = "one part" if len(headings) == 1 else f"{len(headings)} parts of equal length"
+        notices.append(f"no chapter headings were found, so it was read as {parts}; {_REMEDY}")
+    if headings[0].start > 0:
+        headings.insert(0, Heading(0, 0, "the text before the first heading", is_chapter=False))
+    chapters, left_out = [], []
+    for heading, stop in with_stops(headings, pages.end):
+        words = pages.words(heading.body, stop)
+        if heading.is_chapter:
+            texts = (block.text for block in pages.blocks[heading.body : stop])
+            paragraphs = [text for text in texts if any(map(str.isalnum, text))]
+            chapters.append((heading.title or f"Chapter {len(chapters) + 1}", paragraphs))
+        elif words:
+            left_out.append(f"{heading.title or 'untitled matter'} ({words:,} words)")
+            if words > max(_MUCH * pages.words(0, pages.end), PART_WORDS):
+                notices.append(f"{left_out[-1]} was left out as no chapter; {_REMEDY}")
+    return Split(chapters, tuple(left_out), tuple(notices))
+
+
+def _matching(pages: Pages, pattern: re.Pattern[str]) -> list[Heading]:
+    starts = [
+        index
+        for index, block in enumerate(pages.blocks)
+        if len(block.text) <= LONGEST_HEADING
+        if pattern.match(block.text)
+        or (block.level and pattern.match(f"{'#' * block.level} {block.text}"))
+    ]
+    headings = [
+        pages.heading_at(start)
+        for start, stop in pairwise([*starts, pages.end])
+        if pages.has_prose(start + 1, stop)
+    ]
+    return with_matter(pages, headings) if headings else []
+
+
+def _even_parts(pages: Pages) -> list[Heading]:
+    total = pages.words(0, pages.end)
+    count = max(round(total / PART_WORDS), 1)
+    starts = {pages.words(0, index) * count // total: index for index in reversed(range(pages.end))}
+    return [Heading(i, i, f"Part {n}") for n, i in enumerate(sorted(starts.values()), start=1)]
+
+
+def _skipped_numbers(headings: list[Heading]) -> list[str]:
+    numbers = [each.number for each in headings if each.is_chapter and each.number is not None]
+    skips = [(a, b) for a, b in pairwise([0, *numbers]) if b > a + 1 and a]
+    if not skips or 2 * len(skips) > len(numbers):
+        return []
+    before, after = skips[0]
+    return [f"the headings skip from {before} to {after}, so later chapters are numbered lower"]

@@ -1,0 +1,98 @@
+"""The blocks as the finders of headings see them, and the measures that they share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from statistics import median_low
+
+from b2m_torch.readers.book.labels import Label, Role, is_title, label_of, role_of
+from b2m_torch.readers.book.manuscript import Block, is_finished
+
+LONGEST_USUAL_CHAPTER = 15_000  # words; divisions that are usually longer are parts
+_OUTSIZE = 8  # times the usual chapter
+_SURELY_PROSE = 40  # words
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    """Blocks ``start`` to ``body`` head what follows, which is a chapter or is left out."""
+
+    start: int
+    body: int
+    title: str
+    is_chapter: bool = True
+    number: int | None = None
+
+
+class Pages:
+    """A manuscript's blocks, with what each short one says of itself."""
+
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        self.blocks = blocks
+        self.end = len(blocks)
+        self._words_before = [0, *accumulate(block.words for block in blocks)]
+        self.short = [index for index in range(self.end) if blocks[index].is_short]
+        self.labels: dict[int, Label] = {
+            index: label for index, block in enumerate(blocks) if (label := label_of(block.text))
+        }
+        self.roles: dict[int, Role] = {
+            index: role
+            for index in self.short
+            if is_title(blocks[index].text)
+            or blocks[index].level
+            or not is_finished(blocks[index].text)
+            if (role := role_of(blocks[index].text))
+        }
+
+    def words(self, start: int, stop: int) -> int:
+        return self._words_before[stop] - self._words_before[min(start, stop)]
+
+    def sizes(self, starts: Sequence[int], stop: int) -> list[int]:
+        """The words under each of the headings at ``starts``."""
+        return [self.words(start + 1, after) for start, after in pairwise([*starts, stop])]
+
+    def usual_size(self, headings: Sequence[Heading], stop: int) -> int:
+        sizes = self.sizes([heading.start for heading in headings], stop)
+        chapters = [size for size, each in zip(sizes, headings, strict=True) if each.is_chapter]
+        return median_low(chapters) if chapters else 0
+
+    def outsize(self, headings: Sequence[Heading], stop: int) -> int:
+        """The size beyond which a chapter must be hiding others."""
+        return max(_OUTSIZE * self.usual_size(headings, stop), LONGEST_USUAL_CHAPTER)
+
+    def coverage(self, headings: Sequence[Heading], span: range) -> float:
+        """The share of the words in ``span`` that lie in chapters of a likely size."""
+        limit = self.outsize(headings, span.stop)
+        covered = sum(
+            size
+            for heading, stop in with_stops(headings, span.stop)
+            if heading.is_chapter and (size := self.words(heading.start, stop)) <= limit
+        )
+        return covered / max(self.words(span.start, span.stop), 1)
+
+    def is_prose(self, index: int) -> bool:
+        """Whether a block is a sentence of the text, and not a title or a line of a list."""
+        block = self.blocks[index]
+        if block.level or index in self.labels or not any(map(str.isalpha, block.text)):
+            return False
+        if block.words > _SURELY_PROSE or block.text[0] in "\"'“‘«„—":
+            return not block.text.isupper()
+        return not is_title(block.text) and (is_finished(block.text) or not block.is_short)
+
+    def has_prose(self, start: int, stop: int) -> bool:
+        return any(self.is_prose(index) for index in range(start, min(stop, self.end)))
+
+    def heading_at(self, index: int, is_chapter: bool = True) -> Heading:
+        label = self.labels.get(index)
+        number = label.number if label else None
+        return Heading(index, index + 1, self.blocks[index].text, is_chapter, number)
+
+
+def with_stops(headings: Sequence[Heading], stop: int) -> list[tuple[Heading, int]]:
+    """Each heading, and the block at which the text under it stops."""
+    stops = [*(heading.start for heading in headings[1:]), stop]
+    return list(zip(headings, stops, strict=False))
+
+
+def count_chapters(headings: Sequence[Heading]) -> int:
+    return sum(heading.is_chapter for heading in headings)

@@ -1,0 +1,143 @@
+"""What a line says of itself: "Chapter 3", "Book the First", "Epilogue", "Acknowledgments"."""
+
+import re
+from typing import Literal, NamedTuple
+
+from b2m_torch.readers.book.numbers import han_number, leading_number, unaccented
+
+Rank = Literal["chapter", "piece", "part", "bare"]
+Role = Literal["prologue", "interlude", "epilogue", "contents", "front", "back", "end"]
+
+LONGEST_HEADING = 400  # characters: some chapters are headed by a summary
+
+_KEYWORDS: dict[Rank, str] = {
+    "chapter": "chapter chap ch chapitre kapitel capitel capitulo capitolo hoofdstuk rozdział "
+    "kapitola kapittel luku fejezet глава розділ κεφαλαιο",
+    "piece": "letter stave canto adventure story episode section scene night day fit lettre chant "
+    "brief gesang abschnitt carta canción tratado письмо",
+    "part": "book part volume vol phase epoch act livre partie tome buch teil theil band libro "
+    "parte tomo livro deel boek часть книга том",
+}
+_RANKS = {unaccented(word): rank for rank, words in _KEYWORDS.items() for word in words.split()}
+_KEYWORD = re.compile(r"([^\W\d_]+)\.? ?(?i:the |no\. ?|#)?")
+_ARTICLE = re.compile(r"(?i)(?:the|das|der) ")
+_HAN_LABEL = re.compile(
+    r"第 ?([\d〇零一二三四五六七八九十百千]{1,7}) ?([章回話话卷部篇])(.{0,40})$"
+)
+_SEPARATORS = " .:-–—)]"
+_ORNAMENTS = " *_=~#•·-–—[]<>"
+
+_SUBTITLE = r"(?: ?[.:(–—-].*| (?:[ivx]+|\d+|[a-h]|one|two|three)\b.*)?"
+_ROLES: dict[Role, str] = {
+    "prologue": rf"(?:the |a )?(?:prolog(?:ue|o)?|proem|prelude|induction|пролог){_SUBTITLE}",
+    "interlude": rf"(?:\w+ )?(?:interlude|intermezzo|interludio|zwischenspiel){_SUBTITLE}",
+    "epilogue": r"(?:the |an |first |second )?(?:epilog(?:ue|o)?|conclusion|finale|coda|эпилог"
+    rf"|l'envoi){_SUBTITLE}",
+    "contents": r"(?:table of )?contents(?: of .*)?|table(?: des matieres)?|sommaire"
+    r"|inhalt(?:sverzeichnis)?|indice|contenido|содержание|оглавление",
+    "end": r"(?:the )?end|finis|fin|ende|конец|(?:the )?end of (?:the )?(?:\w+ )?"
+    r"(?:vol(?:ume)?|book|part)\b.{0,12}|fin de la \w+ partie",
+    "back": r"(?:appendix|appendices|appendice|apendice|anhang|afterword|nachwort|postface"
+    r"|acknowledge?ments?|remerciements|danksagung|agradecimientos|glossary|bibliography|index"
+    rf"|(?:end|foot|explanatory |translator's )?notes|colophon|uncopyright){_SUBTITLE}"
+    r"|about the (?:author|publisher|translator|type|book)s?|(?:also|(?:other |more )?books) "
+    r"(?:by|from) .*|by the same author|transcriber's notes?.*|reading group guide|credits"
+    r"|(?:read on for |an? )?(?:special |exclusive |sneak )?(?:preview|excerpt|peek)"
+    r"(?: (?:of|from|at) .*)?|(?:discussion )?questions for discussion|.*gutenberg.* license",
+    "front": r"(?:(?:the )?(?:author|editor|translator|publisher)'s )?(?:preface|foreword"
+    r"|introduction|introductory(?: note)?|prefatory note|dedication|epigraph|vorwort|vorrede"
+    r"|einleitung|avant-propos|prefacio|introduccion|prefazione|предисловие|chronology)"
+    rf"(?: (?:to|by|of|de|zur) .*|{_SUBTITLE})"
+    r"|(?:author|editor|publisher|historical|biographical)(?:'s)? notes?|a note (?:on|about|to"
+    r"|from) the (?:text|author|translation|reader|type|edition)|(?:list of )?illustrations"
+    r"|(?:front |back )?cover(?: page)?|(?:half[ -]?)?title(?: ?page)?|copyright(?: page| notice"
+    r"| ©.*| \d.*)?|imprint|frontispiece|maps?|praise for .*|dramatis personae"
+    r"|(?:cast|list) of characters|(?:front|back) ?matter|further reading",
+}
+_ROLE_PATTERNS = {role: re.compile(f"(?:{names})[.:]?") for role, names in _ROLES.items()}
+STORY_ROLES = ("prologue", "interlude", "epilogue")
+
+
+class Label(NamedTuple):
+    """A numbered heading. Headings of one series share a ``family``."""
+
+    rank: Rank
+    family: str
+    number: int
+    title: str
+
+
+def role_of(text: str) -> Role | None:
+    """The role that an unnumbered heading names, if any."""
+    name = unaccented(text.strip(_ORNAMENTS))
+    return next((role for role, names in _ROLE_PATTERNS.items() if names.fullmatch(name)), None)
+
+
+def label_of(text: str) -> Label | None:
+    """The line as a numbered heading, if it can be one."""
+    if len(text) > LONGEST_HEADING:
+        return None
+    text = text.strip(_ORNAMENTS)
+    if match := _HAN_LABEL.match(text):
+        rank: Rank = "part" if match[2] in "卷部篇" else "chapter"
+        return Label(rank, rank, han_number(match[1]), match[3].strip())
+    return _keyword_first(text) or _number_first(text)
+
+
+def is_title(text: str) -> bool:
+    """Whether the words are set as a title: in capitals, or with the longer words capitalised."""
+    words = [word.strip("\"'“‘«(") for word in text.split()]
+    lower = sum(word[:1].islower() and len(word) > 4 for word in words)
+    upper = sum(word[:1].isupper() for word in words)
+    return upper > 3 * lower and not words[0][:1].islower() and not text.endswith(",")
+
+
+def _keyword_first(text: str) -> Label | None:
+    """ "Chapter 3: The Ford", "Book the First"."""
+    match = _KEYWORD.match(text)
+    if not match or (keyword := unaccented(match[1])) not in _RANKS:
+        return None
+    number = leading_number(text[match.end() :])
+    if number is None:
+        return None
+    return _with_keyword(keyword, number.value, number.rest, capitals=match[1].isupper())
+
+
+def _number_first(text: str) -> Label | None:
+    """ "Erstes Kapitel", "The First Book", "XII", "12. The Ford"."""
+    article = _ARTICLE.match(text)
+    number = leading_number(text[article.end() :] if article else text)
+    if number is None:
+        return None
+    word = re.match(r"\.? ([^\W\d_]+)(?= ?[.:–—-]|$)", number.rest)
+    if word and _RANKS.get(keyword := unaccented(word[1])) in ("chapter", "part"):
+        return _with_keyword(keyword, number.value, number.rest[word.end() :], capitals=False)
+    title = number.rest.strip(_SEPARATORS)
+    if article or (text[0].islower() and title):
+        return None
+    if not title:
+        return Label("bare", number.notation, number.value, "")
+    separated = number.rest.lstrip()[0] in _SEPARATORS
+    # "I Am Born" and "Two Houses" are titles, though they start as numbers do.
+    unmistakable = number.notation == "arabic" or (number.notation == "roman" and number.value > 1)
+    spaced = number.rest[0] == " " and (
+        unmistakable or (number.notation == "roman" and text.isupper())
+    )
+    if not title[0].islower() and (separated or (spaced and is_title(title))):
+        return Label("bare", f"{number.notation} and title", number.value, title)
+    return None
+
+
+def _with_keyword(keyword: str, number: int, rest: str, capitals: bool) -> Label | None:
+    title = rest.strip(_SEPARATORS)
+    if title and not capitals and not _is_subtitle(rest, title):
+        return None
+    rank = _RANKS[keyword]
+    return Label(rank, "chapter" if rank == "chapter" else keyword, number, title)
+
+
+def _is_subtitle(rest: str, title: str) -> bool:
+    """Tell "Chapter IV. The Ford" from prose, such as "Chapter IV. of the book was missing"."""
+    if rest.lstrip()[0] in ":-–—":
+        return True
+    return title[0] not in ",;'’" and not title[0].islower()
