@@ -1,0 +1,83 @@
+"""Where each scene is (thesis 3.4.1): where it is said to be, else where its people last were."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+import regex
+
+from b2m_torch.story import Episode, Place, Scene
+from b2m_torch.text.places import PlaceIndex, PlaceMention
+from b2m_torch.transcripts.presence import descriptions
+from b2m_torch.transcripts.roles import sentences
+
+FindPlaces = Callable[[str], Sequence[PlaceMention]]
+
+# A scene that names no place is compared with this many on either side.
+NEIGHBOURS = 40
+# What a neighbour's vote keeps for each scene in between, and for coming later.
+FADING, HINDSIGHT = 0.9, 0.5
+# What a place's weight keeps for each sentence before it.
+LATENESS = 0.85
+
+_FILLER = r"(?: (?:the|an?))?(?:(?: [\w'’-]+){1,3} of)?(?: the)? "
+_INSIDE = regex.compile(rf"(?ri)\b(?:in|at|inside|into|within|on|aboard|through|à|dans){_FILLER}")
+_REACHED = regex.compile(
+    r"(?ri)\b(?:(?:reach|enter|approach)(?:e?s|ing)?|(?:arriv|return|com)\w+ to|atop)(?: the)? "
+)
+_NEAR = regex.compile(r"(?ri)\b(?:near|outside(?: of)?)(?: the)? ")
+_OPENING = regex.compile(r"(?ri)(?:^|\b(?:INT|EXT|scene|cut to)\b|[-–—:])[\W\d]*(?:the )?")
+_OWNER = regex.compile(r"['’]s\b| \p{Ll}+(?:yard|room|hall|gate)s?\b")
+
+
+def scene_locations(
+    episode: Episode, places: Sequence[Place], find: FindPlaces | None = None
+) -> list[str | None]:
+    """Each scene's most specific place. The scenes have their characters; locations are kept."""
+    index = PlaceIndex(places)
+    locations = []
+    for scene, texts in zip(episode.scenes, descriptions(episode), strict=True):
+        weights: Counter[int] = Counter()
+        for place, weight in _settings(texts, index, find or index.mentions):
+            weights[place] += weight
+        stated = places[_most_specific(weights, index)].name if weights else None
+        locations.append(scene.location or stated)
+    return _carried_over(episode.scenes, locations)
+
+
+def _settings(
+    texts: Sequence[str], index: PlaceIndex, find: FindPlaces
+) -> Iterator[tuple[int, float]]:
+    """The places that a description sets its action in, not those that people talk of."""
+    narrations = (sentence.narration for text in texts for sentence in sentences(text))
+    for number, text in enumerate(narrations):
+        weight = LATENESS**number
+        for mention in find(text):
+            if _NEAR.match(text, 0, mention.start):
+                yield index.lineage(mention.place)[:2][-1], weight
+            elif _INSIDE.match(text, 0, mention.start) or _OPENING.match(text, 0, mention.start):
+                yield mention.place, weight
+            elif _REACHED.match(text, 0, mention.start) or _OWNER.match(text, mention.end):
+                yield mention.place, weight / 2
+
+
+def _most_specific(weights: Counter[int], index: PlaceIndex) -> int:
+    """Naming a region bears out any place named within it."""
+    return max(weights, key=lambda place: sum(weights[each] for each in index.lineage(place)))
+
+
+def _carried_over(scenes: Sequence[Scene], stated: Sequence[str | None]) -> list[str | None]:
+    """Fill in from scenes with the same people: forwards, then backwards for what is left."""
+    locations = list(stated)
+    for at in (*range(len(scenes)), *reversed(range(len(scenes)))):
+        if locations[at] is not None:
+            continue
+        people = set(scenes[at].characters)
+        votes: Counter[str] = Counter()
+        for other in range(max(at - NEIGHBOURS, 0), min(at + NEIGHBOURS + 1, len(scenes))):
+            company = set(scenes[other].characters)
+            if (place := locations[other]) and (shared := len(people & company)):
+                vote = shared / len(people | company) * FADING ** abs(at - other)
+                votes[place] = max(votes[place], vote * (HINDSIGHT if other > at else 1))
+        if votes:
+            locations[at] = votes.most_common(1)[0][0]
+    return locations
