@@ -30,6 +30,7 @@ MEN_TITLES = word_set(
 )
 WIFE_TITLES = word_set("mrs madame frau senora signora")
 MAIDEN_TITLES = word_set("miss mademoiselle fraulein senorita signorina")
+_MARRIED_TITLES = WIFE_TITLES | {"lady"}
 WOMEN_TITLES = (
     WIFE_TITLES
     | MAIDEN_TITLES
@@ -45,13 +46,17 @@ TITLES = (
     | word_set(
         """dr professor reverend parson bishop cardinal judge inspector constable detective officer
         captain colonel col general major lieutenant sergeant corporal admiral commander governor
-        president senator magister nurse cousin grand docteur capitaine abbe"""
+        president senator magister citizen messrs sahib nurse cousin grand docteur capitaine abbe"""
     )
 )
-# "Old Nan" and "White Rabbit" have no first name.
-EPITHETS = word_set(
-    "old young little big great fat mad mock hot red white black grey gray green blue first second"
+# Titles that may stand before a given name alone: Aunt Jane, but not Colonel Jane.
+GIVEN_NAME_TITLES = MAIDEN_TITLES | word_set(
+    """sir ser lord lady dame king queen prince princess khal master maester magister don dona
+    father mother brother sister uncle aunt auntie cousin oncle tante"""
 )
+# "Old Nan" is Nan, but the Red Queen is not the White Queen. Neither word is a first name.
+AGES = word_set("old young little poor dear")
+EPITHETS = word_set("big great fat mad mock hot red white black grey gray green blue first second")
 # "Wine Merchant" is a part in a film, with no first name or surname.
 ROLES = word_set(
     """man woman boy girl child guard guardsman soldier messenger scout servant maid steward
@@ -85,10 +90,10 @@ PLACE_OPENINGS = word_set(
 )
 # Capitalised, and still nobody and nowhere.
 NOT_NAMES = word_set(
-    """i o oh ah ok okay yes no he she it we you they god gods heaven heavens providence christ
+    """i o and but who your his her my oh ah ok okay yes no he she it we you they god gods heaven heavens providence christ
     jesus dieu christmas easter monday tuesday wednesday thursday friday saturday sunday january
-    february september october november december chapter english french german italian spanish
-    latin greek russian american british irish scotch indian chinese grace majesty highness
+    february june july september october november december chapter english french german italian spanish
+    latin greek russian american british irish scotch indian chinese majesty highness
     excellency honour lordship ladyship altesse"""
 )
 
@@ -97,5 +102,5 @@ def titles_clash(one: str | None, other: str | None) -> bool:
     """Whether two titles can't belong to one person, like Mr and Mrs, or Mrs and Miss."""
     return any(
         (one in these and other in those) or (one in those and other in these)
-        for these, those in ((MEN_TITLES, WOMEN_TITLES), (WIFE_TITLES, MAIDEN_TITLES))
+        for these, those in ((MEN_TITLES, WOMEN_TITLES), (_MARRIED_TITLES, MAIDEN_TITLES))
     )

@@ -1,24 +1,25 @@
 """Who is named in a text, and whom a speaker's label means."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Literal
+from typing import Literal, TypeVar
 
 import regex
 
 from b2m_torch.story import Character
-from b2m_torch.text.lexicon import EPITHETS, PARTICLES, ROLES, TITLES, titles_clash
+from b2m_torch.text.lexicon import TITLES, titles_clash
+from b2m_torch.text.name_parts import NameParts
 from b2m_torch.text.phrases import Key, PhraseFinder, is_short_form, name_key, name_words, word_key
 
 Kind = Literal["full", "first", "alias", "last"]
+Rival = TypeVar("Rival")
 
 WEIGHTS: dict[Kind, float] = {"full": 1.0, "first": 0.75, "alias": 0.5, "last": 0.1}
 # How many times more often one bearer of a name must appear than the rest to be the one meant.
 DOMINANCE = 4
 
-_BEFORE_NAME = TITLES | EPITHETS
 _WORD_BEFORE = regex.compile(r"(?r)\b(\p{L}{1,12})(\.?)\s")
 _NAME_AFTER = regex.compile(r"\s\p{Lu}\p{L}")
 _VERB_NAMES = {("will",), ("may",)}
@@ -33,21 +34,6 @@ class Mention:
     end: int
     kind: Kind
     characters: tuple[int, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class NameParts:
-    """A name taken apart: "Ser Jorah Mormont" has the title "ser" and two proper words."""
-
-    title: str | None
-    proper: Key
-
-    @classmethod
-    def of(cls, key: Key) -> "NameParts":
-        title = None
-        while len(key) > 1 and key[0] in _BEFORE_NAME and key[1] not in ("s", "of"):
-            title, key = key[0] if key[0] in TITLES else title, key[1:]
-        return cls(title, key)
 
 
 class _Claim(IntEnum):
@@ -67,16 +53,15 @@ class NameIndex:
     """
 
     def __init__(self, cast: Sequence[Character], appearances: Iterable[str] = ()) -> None:
-        parts = [NameParts.of(name_key(character.name)) for character in cast]
-        self._titles = [each.title for each in parts]
-        self._families: dict[Key, list[int]] = defaultdict(list)
-        for index, each in enumerate(parts):
-            if _has_surname(each):
-                self._families[each.proper[-1:]].append(index)
+        self._titles = [_title_of(character) for character in cast]
+        self._families: dict[str, list[int]] = defaultdict(list)
+        for index, character in enumerate(cast):
+            if surname := NameParts.of(name_key(character.name)).surname:
+                self._families[surname].append(index)
 
         claims: dict[Key, list[tuple[_Claim, Kind, int]]] = defaultdict(list)
         for index, character in enumerate(cast):
-            for key, claim, kind in self._names_of(character, parts[index]):
+            for key, claim, kind in self._names_of(character):
                 claims[key].append((claim, kind, index))
         self._bearers = {key: _strongest(rivals) for key, rivals in claims.items() if key}
         written = (name for character in cast for name in (character.name, *character.aliases))
@@ -124,55 +109,56 @@ class NameIndex:
         bearers = self.bearers(label)
         if len(bearers) <= 1:
             return next(iter(bearers), None)
-        leader, *rest = sorted(bearers, key=lambda index: -self._prominence[index])
-        rivals = sum(self._prominence[index] for index in rest)
-        return leader if self._prominence[leader] >= DOMINANCE * max(rivals, 1) else None
+        return dominant(bearers, self._prominence.__getitem__)
 
     def _look_up(self, title: str | None, key: Key) -> tuple[Kind, tuple[int, ...]]:
         kind, bearers = self._bearers[key]
         if title is None:
             return kind, bearers
-        fitting = self._fitting(title, bearers) or self._fitting(title, self._families.get(key, ()))
+        family = self._families.get(" ".join(key), ())
+        fitting = self._fitting(title, bearers) or self._fitting(title, family)
         return "alias" if kind == "last" else kind, fitting
 
     def _fitting(self, title: str, bearers: Sequence[int]) -> tuple[int, ...]:
         same = tuple(index for index in bearers if self._titles[index] == title)
         return same or tuple(i for i in bearers if not titles_clash(title, self._titles[i]))
 
-    def _names_of(
-        self, character: Character, parts: NameParts
-    ) -> Iterator[tuple[Key, _Claim, Kind]]:
+    def _names_of(self, character: Character) -> Iterator[tuple[Key, _Claim, Kind]]:
         """Each way to name a character: the listed ones, then those that follow from them."""
-        first, last = parts.proper[:1], parts.proper[-1:]
+        name = name_key(character.name)
+        parts = NameParts.of(name)
+        given, surname = parts.given, parts.surname
         aliases = [name_key(alias) for alias in character.aliases]
-        yield name_key(character.name), _Claim.NAME, "full"
+        yield name, _Claim.NAME, "full"
         for alias in aliases:
-            claim = _Claim.LISTED_PART if alias in (first, last) else _Claim.CALLED
-            yield alias, claim, "first" if alias == first else "alias"
-        if not _has_surname(parts):
+            claim = _Claim.LISTED_PART if alias in ((given,), (surname,)) else _Claim.CALLED
+            yield alias, claim, "first" if NameParts.of(alias).proper == (given,) else "alias"
+        # A family's name opens "Lannister Bannerman", and is not his first name.
+        if given and len(self._families.get(given, ())) < 2:
+            yield (given,), _Claim.CALLED, "first"
+        if surname is None:
             return
-        if "of" not in parts.proper:  # Hugh of the Vale is no Mr Vale.
-            yield last, _Claim.SURNAME, "last"
-            yield (last[0] + "s",), _Claim.SURNAME, "last"
-        if len(parts.proper) == 1:
-            if len(self._families[last]) == 1:  # "Luwin" is all the name that Maester Luwin has.
-                yield last, _Claim.SURNAME, "first"
-            return
-        yield parts.proper, _Claim.CALLED, "full"
-        for given in (first, *(alias for alias in aliases if len(alias) == 1)):
-            yield given + last, _Claim.CALLED, "full"
-        if _is_given_name(first[0]) and len(self._families.get(first, ())) < 2:
-            yield first, _Claim.CALLED, "first"
+        yield (surname + "s",), _Claim.SURNAME, "last"
+        # "Luwin" is all the name that Maester Luwin has.
+        only_name = given is None and len(self._families[surname]) == 1
+        yield (surname,), _Claim.SURNAME, "first" if only_name else "last"
+        if len(parts.proper) > 1:
+            yield parts.proper, _Claim.CALLED, "full"
+        if given:
+            for first in [(given,), *(alias for alias in aliases if len(alias) == 1)]:
+                yield (*first, surname), _Claim.CALLED, "full"
 
 
-def _has_surname(parts: NameParts) -> bool:
-    """False for a description, such as "Wine Merchant", "Ned's Squire" or "Guard 2"."""
-    words = parts.proper
-    return bool(words) and words[-1] not in ROLES and "s" not in words and not words[-1].isdigit()
+def dominant(rivals: Sequence[Rival], weight: Callable[[Rival], float]) -> Rival | None:
+    """The one who far outweighs all the others together, if any."""
+    leader = max(rivals, key=weight)
+    others = sum(map(weight, rivals)) - weight(leader)
+    return leader if weight(leader) >= DOMINANCE * max(others, 1) else None
 
 
-def _is_given_name(word: str) -> bool:
-    return not (is_short_form(word) or word in PARTICLES or word in TITLES)
+def _title_of(character: Character) -> str | None:
+    titles = (NameParts.of(name_key(name)).title for name in (character.name, *character.aliases))
+    return next(filter(None, titles), None)
 
 
 def _strongest(rivals: Sequence[tuple[_Claim, Kind, int]]) -> tuple[Kind, tuple[int, ...]]:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import regex
 
@@ -21,29 +21,36 @@ from b2m_torch.text.lexicon import (
 from b2m_torch.text.phrases import Key, name_key, word_key
 from b2m_torch.text.tokens import word_set
 
-Use = Literal["speaks", "acts", "owns", "addressed", "inside", "reached", "the", "a"]
+Use = Literal["speaks", "acts", "owns", "addressed", "inside", "reached", "the", "a", "he", "she"]
 
 _SHORT_FORMS = "|".join(sorted(form.title() for form in SHORT_FORMS))
 _WORD = r"\p{Lu}(?:['’]\p{Lu})?\p{Ll}[\p{L}\p{M}]*+(?:-\p{Lu}[\p{L}\p{M}]++)?"
 _ABBREVIATION = rf"(?:{_SHORT_FORMS}|[\p{{Lu}}--I])\.[ ]"
 _LINK = r"(?:[ ](?:(?:de|du|van|von|de[ ]la)[ ]|d['’])?|['’]s[ ])"
+_PRONOUNS: dict[str, Use] = {
+    **dict.fromkeys(["he", "his", "himself", "il"], "he"),
+    **dict.fromkeys(["she", "her", "herself", "elle"], "she"),
+}
 _RUN = regex.compile(
     rf"""(?=\p{{Lu}}) (?<!\p{{L}})
     ( (?:{_ABBREVIATION})* {_WORD} (?: {_LINK} (?:{_ABBREVIATION})* {_WORD} ){{0,5}} )
-    (?= ( ['’]\p{{Ll}}+ | [ ]\p{{Ll}}+ | [,.!?] | ) )""",
+    (?= ( ['’]\p{{Ll}}+ | [ ]\p{{Ll}}+ | [,.!?] | ) )
+    (?= [^\p{{Lu}}\n"“”]{{0,60}}? [ ] ( {"|".join(_PRONOUNS)} ) \b | )""",
     regex.VERBOSE | regex.VERSION1,
 )
 _POSSESSIVE = regex.compile(r"['’]s ")
-_CONTEXT = 16
+_CONTEXT = 24
+_SAID_THE = "said the"
 
 _USE_AFTER: dict[str, Use] = {
-    **dict.fromkeys(word_set("in into near across inside outside dans en à"), "inside"),
-    **dict.fromkeys(word_set("at to from towards toward reached left vers"), "reached"),
+    **dict.fromkeys(word_set("in into near across inside outside dans en"), "inside"),
+    **dict.fromkeys(word_set("at to from towards toward reached left à vers"), "reached"),
     **dict.fromkeys(word_set("a an some two un une des les"), "a"),
     **dict.fromkeys(ARTICLES - {"les"}, "the"),
-    **dict.fromkeys(SPEECH_VERBS, "speaks"),
+    **dict.fromkeys([*SPEECH_VERBS, _SAID_THE], "speaks"),
 }
-_ACTS = word_set(
+_PREPOSITIONS = word_set("of de with for by on upon about")
+_PAST_VERBS = word_set(
     """had took gave went came sat stood saw knew thought felt shook made got put heard spoke
     could would did ran held drew threw rose avait prit"""
 )
@@ -51,11 +58,15 @@ _ACTS = word_set(
 
 @dataclass(frozen=True, slots=True)
 class ProperName:
-    """A name in its commonest spelling, how often it stands in the text, and how it is used."""
+    """A name in its commonest spelling, how often it stands in the text, and how it is used.
+
+    ``is_word`` says that the text has its first or last word more often in lower case.
+    """
 
     text: str
     count: int
     uses: Counter[Use]
+    is_word: bool = False
 
     @property
     def like_person(self) -> float:
@@ -84,21 +95,35 @@ def find_proper_names(texts: Iterable[str]) -> dict[Key, ProperName]:
     A word that opens a sentence counts only if the text gives it a capital elsewhere too.
     """
     text = "\n".join(texts)
+    words = Counter(text.split())
     sightings = Counter(
-        (found[1], _word_before(text, found.start()), found[2]) for found in _RUN.finditer(text)
+        _Sighting(found[1], _word_before(text, found.start()), found[2], found[3])
+        for found in _RUN.finditer(text)
     )
     spellings: dict[Key, Counter[str]] = defaultdict(Counter)
     uses: dict[Key, Counter[Use]] = defaultdict(Counter)
-    for name, before, after, times in _without_openers(sightings, Counter(text.split())):
-        key = _key(name)
-        if key and key[-1] not in NOT_NAMES and not TITLES.issuperset(key):
-            spellings[key][name] += times
-            for use in _uses(before, after):
+    for sighting, times in _without_openers(sightings, words):
+        key = _key(sighting.name)
+        if key and NOT_NAMES.isdisjoint((key[0], key[-1])):
+            spellings[key][sighting.name] += times
+            for use in _uses(sighting):
                 uses[key][use] += times
-    return {
-        key: ProperName(written.most_common(1)[0][0], written.total(), uses[key])
-        for key, written in sorted(spellings.items(), key=lambda item: -item[1].total())
-    }
+
+    names = {}
+    for key, written in sorted(spellings.items(), key=lambda item: -item[1].total()):
+        name, count = written.most_common(1)[0][0], written.total()
+        is_word = any(words[word] > count for word in (key[0], key[-1]) if word not in TITLES)
+        names[key] = ProperName(name, count, uses[key], is_word)
+    return names
+
+
+class _Sighting(NamedTuple):
+    """A run of capitalised words, what stands on either side, and the next pronoun."""
+
+    name: str
+    before: str
+    after: str
+    pronoun: str | None
 
 
 _key = lru_cache(maxsize=1 << 14)(name_key)
@@ -113,48 +138,74 @@ def _word_before(text: str, start: int) -> str:
         return "de" if before[-2] == "d" else "le"
     if not (before.endswith(" ") and before[-2:-1].isalpha()):
         return ""
-    return before[:-1].rpartition(" ")[2].replace("’", "'")
+    rest, _, word = before[:-1].replace("’", "'").rpartition(" ")
+    return _SAID_THE if word in ARTICLES and rest.rpartition(" ")[2] in SPEECH_VERBS else word
 
 
 def _without_openers(
-    sightings: Counter[tuple[str, str, str]], words: Counter[str]
-) -> Iterator[tuple[str, str, str, int]]:
+    sightings: Counter[_Sighting], words: Counter[str]
+) -> Iterator[tuple[_Sighting, int]]:
     """Each sighting, less a first word that has its capital only for opening the sentence."""
-    inner: Counter[str] = Counter()
-    whole: set[str] = set()
-    for (run, before, after), times in sightings.items():
-        if before or (after[1:] in SPEECH_VERBS and not words[run.partition(" ")[0].lower()]):
-            whole.add(run)
-            inner[run.partition(" ")[0]] += times
+    capitals: Counter[str] = Counter()
+    sure: set[str] = set()
+    for (name, before, after, _), times in sightings.items():
+        first = name.partition(" ")[0]
+        if before or (after[1:] in SPEECH_VERBS and not words[first.lower()]):
+            sure.add(name)
+            capitals[first] += times
 
-    for (run, before, after), times in sightings.items():
-        first, _, rest = run.partition(" ")
-        is_name = (
+    for (name, before, after, pronoun), times in sightings.items():
+        first, _, rest = name.partition(" ")
+        opens_name = (
             before
             or word_key(first.rstrip(".")) in TITLES
-            or inner[first] > words[first.lower()]
-            or (run in whole and (rest or after[1:] in SPEECH_VERBS))
+            or capitals[first] > words[first.lower()]
+            or (name in sure and (rest or after[1:] in SPEECH_VERBS))
         )
-        if first.lower() in ARTICLES or not is_name:
-            run, before = rest, first.lower()
-        owner, *owned = _POSSESSIVE.split(run, maxsplit=1)
-        if owned and not has_place_noun(_key(run)):
-            run, after = owner, "'s"
-        if run and not run[0].islower() and after not in ("'t", "’t"):
-            yield run, before, after, times
+        if first.lower() in ARTICLES or not opens_name:
+            name, before = rest, first.lower()
+        if _POSSESSIVE.search(name) and not has_place_noun(_key(name)):
+            continue
+        if (titled := _from_title(name)) != name:
+            name, before = titled, ""
+        if name and not name[0].islower() and after not in ("'t", "’t"):
+            yield _Sighting(name, before, after, pronoun), times
 
 
-def _uses(before: str, after: str) -> Iterator[Use]:
+@lru_cache(maxsize=1 << 14)
+def _from_title(run: str) -> str:
+    """A title starts a new name, as in "on Friday Miss Lucas came"."""
+    words = run.split(" ")
+    is_title = [word_key(word.rstrip(".")) in TITLES for word in words]
+    starts = (at for at in range(1, len(words) - 1) if is_title[at] and not is_title[at - 1])
+    return " ".join(words[max(starts, default=0) :])
+
+
+def _uses(sighting: _Sighting) -> Iterator[Use]:
+    _, before, after, pronoun = sighting
     if after in ("'s", "’s"):
         yield "owns"
         return
-    if use := _USE_AFTER.get(before):
-        yield use
-    verb = after[1:]
     if before == "," and after in (",", ".", "!", "?"):
         yield "addressed"
-    elif use in (None, "the") and before not in ("of", "de"):
-        if verb in SPEECH_VERBS:
-            yield "speaks"
-        elif verb in _ACTS or verb.endswith(("ed", "ait")):
-            yield "acts"
+        return
+    use = _USE_AFTER.get(before)
+    if use == "the" or before == _SAID_THE:
+        yield "the"
+    if use in (None, "the") and before not in _PREPOSITIONS:
+        use = _use_as_subject(after[1:])
+    if use:
+        yield use
+    if pronoun and use in ("speaks", "acts"):
+        yield _PRONOUNS[pronoun]
+
+
+def _use_as_subject(verb: str) -> Use | None:
+    if verb in SPEECH_VERBS:
+        return "speaks"
+    return "acts" if is_past_verb(verb) else None
+
+
+def is_past_verb(word: str) -> bool:
+    """Whether a word looks like a verb of narration, in English or French."""
+    return word in _PAST_VERBS or word.endswith(("ed", "ait"))

@@ -1,0 +1,279 @@
+"""Decides which names belong to one person. Where in doubt, it keeps them apart."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from b2m_torch.text.lexicon import (
+    GIVEN_NAME_TITLES,
+    MAIDEN_TITLES,
+    MEN_TITLES,
+    WIFE_TITLES,
+    WOMEN_TITLES,
+    titles_clash,
+)
+from b2m_torch.text.name_parts import NameParts
+from b2m_torch.text.names import DOMINANCE, dominant
+from b2m_torch.text.nicknames import is_contraction_of, is_short_for, search_start
+from b2m_torch.text.proper_names import ProperName, Use
+
+# How many times more often one pronoun must follow a person's names than the other.
+PRONOUN_MAJORITY = 2
+# The narrator calls a person by a name if at least this share of its mentions have a speech verb.
+NARRATOR_SHARE = 0.03
+# Somebody named no more often than this is no rival for a shared name.
+PASSING_MENTIONS = 2
+USUAL_WORDS = 3
+
+_PRONOUNS: tuple[Use, ...] = ("he", "she")
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    """One way to name somebody. ``listed`` ones come from a scenes table, one for each person."""
+
+    name: ProperName
+    parts: NameParts
+    appearances: int = 0
+    listed: bool = False
+
+    @property
+    def is_narrators(self) -> bool:
+        return self.name.uses["speaks"] >= max(NARRATOR_SHARE * self.name.count, 1)
+
+
+@dataclass(eq=False)
+class Person:
+    forms: list[Form] = field(default_factory=list)
+    uses: Counter[Use] = field(default_factory=Counter)
+    titles: set[str] = field(default_factory=set)
+    mentions: float = 0
+    like_person: float = 0
+    appearances: int = 0
+
+    def add(self, form: Form) -> None:
+        self.forms.append(form)
+        self.uses.update(form.name.uses)
+        self.mentions += form.name.count
+        self.like_person += form.name.like_person
+        self.appearances += form.appearances
+        if form.parts.title:
+            self.titles.add(form.parts.title)
+
+    @classmethod
+    def called(cls, form: Form) -> "Person":
+        person = cls()
+        person.add(form)
+        return person
+
+    @property
+    def listed(self) -> bool:
+        return any(form.listed for form in self.forms)
+
+    @property
+    def is_woman(self) -> bool | None:
+        """Told by titles, else by the pronouns that follow. None where neither tells."""
+        if self.titles & (MEN_TITLES | WOMEN_TITLES):
+            return self.titles.isdisjoint(MEN_TITLES)
+        he, she = self.uses["he"], self.uses["she"]
+        return she > he if max(he, she) > PRONOUN_MAJORITY * min(he, she) + 1 else None
+
+    def may_be(self, other: "Person") -> bool:
+        return not (
+            (self.listed and other.listed)
+            or {self.is_woman, other.is_woman} == {True, False}
+            or any(titles_clash(one, two) for one in self.titles for two in other.titles)
+        )
+
+
+def merge_names(forms: Sequence[Form]) -> list[Person]:
+    """The people behind some names, which come commonest first.
+
+    Full names make the people; given names, nicknames and surnames then join them, in that order.
+    """
+    people = _People()
+    short = [form for form in forms if len(form.parts.proper) == 1]
+    bare = {form.parts.proper[0]: form for form in short if form.parts.title is None}
+    for form in _full_names(forms):
+        people.add_full_name(form, bare.get(form.parts.given or ""))
+    people.join_nicknames()
+    # Titled names say more of who is meant, and so they go first.
+    short.sort(key=lambda form: form.parts.title is None)
+    for form in [form for form in short if not people.add_given_name(form)]:
+        people.add_surname(form)
+    people.join_pet_names()
+    return [person for person in people.everybody if person.forms]
+
+
+def _full_names(forms: Sequence[Form]) -> list[Form]:
+    """Names of several words, less the chance meetings of two: "in London Lydia had"."""
+    full = [form for form in forms if len(form.parts.proper) > 1]
+    given, surnames = Counter[str | None](), Counter[str | None]()
+    for form in full:
+        given[form.parts.given] += form.name.count
+        surnames[form.parts.surname] += form.name.count
+    return [
+        form
+        for form in full
+        if form.name.count > 1
+        or form.appearances
+        or (
+            len(form.parts.proper) <= USUAL_WORDS
+            and given[form.parts.proper[-1]] < min(surnames[form.parts.proper[-1]], 2)
+        )
+    ]
+
+
+class _People:
+    def __init__(self) -> None:
+        self.everybody: list[Person] = []
+        self._by_given: dict[str, list[Person]] = defaultdict(list)
+        self._by_surname: dict[str, list[Person]] = defaultdict(list)
+
+    def add_full_name(self, form: Form, given_alone: Form | None) -> None:
+        """Titles and middle names aside, the same full name is the same person."""
+        given, surname = form.parts.given, form.parts.surname
+        new = Person.called(form)
+        for person in self._by_surname[surname] if surname else ():
+            if person.forms[0].parts.proper[0] == form.parts.proper[0] and person.may_be(new):
+                person.add(form)
+                return
+        self.everybody.append(new)
+        if given_alone:
+            new.uses.update({use: given_alone.name.uses[use] for use in _PRONOUNS})
+        if given:
+            self._by_given[given].append(new)
+        if surname:
+            self._by_surname[surname].append(new)
+
+    def join_nicknames(self) -> None:
+        """Sam Tarly is Samwell Tarly."""
+        for short, bearers in self._by_given.items():
+            for place, person in enumerate(bearers):
+                family = self._by_surname.get(person.forms[0].parts.surname or "", ())
+                longer = [
+                    other
+                    for other in family
+                    if other.forms
+                    and is_short_for(short, other.forms[0].parts.given or "")
+                    and other.may_be(person)
+                ]
+                if len(longer) == 1:
+                    bearers[place] = _absorb(longer[0], person)
+
+    def add_given_name(self, form: Form) -> bool:
+        """Give "Jon" or "Ser Jon" to its bearer. False if it is nobody's given name."""
+        title, new = form.parts.title, Person.called(form)
+        bearers = [
+            person
+            for person in dict.fromkeys(self._by_given.get(form.parts.proper[0], ()))
+            if person.forms and person.may_be(new)
+        ]
+        if title:
+            titled = [person for person in bearers if title in person.titles]
+            bearers = titled or (bearers if title in GIVEN_NAME_TITLES else [])
+        if not bearers or (title and self._by_surname.get(form.parts.proper[0])):
+            return False
+        self._give(form, bearers)
+        return True
+
+    def add_surname(self, form: Form) -> None:
+        """Give "Mr Darcy" or "Darcy" to the one whom it must mean, or make it a new person."""
+        new = Person.called(form)
+        family = self._by_surname[form.parts.proper[0]]
+        bearers = [person for person in family if person.forms and person.may_be(new)]
+        if form.parts.title is None:
+            # A bare surname is a man's, where the family has one.
+            bearers = [person for person in bearers if not person.is_woman] or bearers
+        else:
+            bearers = [person for person in bearers if form.parts.title in person.titles] or bearers
+            if len(bearers) == 1 and not _may_take_title(bearers[0], form):
+                bearers = []
+        stands_alone = form.parts.title and (form.is_narrators or form.appearances)
+        if len(bearers) == 1 or (bearers and not stands_alone):
+            self._give(form, bearers, guess=form.parts.title is None)
+        else:
+            self.everybody.append(new)
+            family.append(new)
+
+    def join_pet_names(self) -> None:
+        """Lizzy, who has no surname, is the one Elizabeth."""
+        full_names: dict[str, list[tuple[str, Person]]] = defaultdict(list)
+        for person in self.everybody:
+            for word in {form.parts.proper[0] for form in person.forms if _has_given_name(form)}:
+                full_names[word[:2]].append((word, person))
+        for person in self.everybody:
+            if not person.forms or any(len(form.parts.proper) > 1 for form in person.forms):
+                continue
+            short = person.forms[0].parts.proper[0]
+            # What the narrator calls somebody is their own name, unless it is plainly a pet name.
+            spoken_only = not any(form.is_narrators for form in person.forms)
+            longer = {
+                other: None
+                for full, other in full_names[search_start(short)]
+                if (is_short_for(short, full) and spoken_only and other.mentions > person.mentions)
+                or is_contraction_of(short, full)
+                if other.forms and other is not person and other.may_be(person)
+            }
+            if len(longer) == 1 and all(map(_has_given_name, person.forms[:1])):
+                _absorb(next(iter(longer)), person)
+
+    def _give(self, form: Form, bearers: Sequence[Person], guess: bool = True) -> None:
+        """A name with several bearers, none of them dominant, stays shared: it is no alias."""
+        owner = bearers[0] if len(bearers) == 1 else _most_prominent(bearers) if guess else None
+        if owner:
+            owner.add(form)
+        elif form.listed:
+            self.everybody.append(Person.called(form))
+        else:
+            total = sum(person.mentions for person in bearers) or 1
+            for person in bearers:
+                share = person.mentions / total
+                person.mentions += share * form.name.count
+                person.like_person += share * form.name.like_person
+
+
+def _may_take_title(person: Person, form: Form) -> bool:
+    """Whether "Mrs Barry" may be this member of the family, the only one who fits."""
+    title = form.parts.title
+    given_names = [other for other in person.forms if other.parts.proper[-1:] != form.parts.proper]
+    if title in person.titles:
+        # Where Miss Amelia and Miss Minchin both speak, the second is the elder sister.
+        younger = any(each.is_narrators and each.parts.title == title for each in given_names)
+        return not (title in MAIDEN_TITLES and younger and form.is_narrators)
+    if title in WOMEN_TITLES and not person.is_woman:
+        return False
+    if not given_names:
+        return True
+    if title in WIFE_TITLES or (person.is_woman is None and form.name.count > person.mentions):
+        return False
+    # A narrator who has both "Ron" and "Mr Weasley" speak means two people.
+    return not (form.is_narrators and any(other.is_narrators for other in given_names))
+
+
+def _has_given_name(form: Form) -> bool:
+    title = form.parts.title
+    if len(form.parts.proper) > 1:
+        return form.parts.given is not None
+    return title is None or title in GIVEN_NAME_TITLES
+
+
+_MEASURES: Iterable[Callable[[Person], float]] = (
+    lambda person: person.appearances,
+    lambda person: person.uses["speaks"],
+    lambda person: person.mentions,
+    lambda person: DOMINANCE * (person.mentions > PASSING_MENTIONS),
+    lambda person: DOMINANCE * (person.mentions > 1),
+)
+
+
+def _most_prominent(rivals: Sequence[Person]) -> Person | None:
+    """The dead are named often too, so being on screen and speaking count before mentions."""
+    return next(filter(None, (dominant(rivals, measure) for measure in _MEASURES)), None)
+
+
+def _absorb(person: Person, other: Person) -> Person:
+    for form in other.forms:
+        person.add(form)
+    other.forms = []
+    return person
