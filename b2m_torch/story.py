@@ -199,6 +199,11 @@ class Story:
     def shots(self) -> tuple[Span, ...]:
         return tuple(shot for episode in self.episodes for shot in episode.shots)
 
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """What the user should know about how the files were read."""
+        return (*self.book.notices, *(n for episode in self.episodes for n in episode.notices))
+
 
 # The result
 

@@ -43,3 +43,8 @@ def b2m():
         return CliRunner().invoke(main, [str(each) for each in arguments], catch_exceptions=False)
 
     return run
+
+
+@pytest.fixture(params=["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
+def device(request):
+    return request.param

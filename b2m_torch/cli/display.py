@@ -3,10 +3,14 @@
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import click
 
 from b2m_torch.progress import Progress
+
+if TYPE_CHECKING:
+    from b2m_torch.analysis.metrics import Scores
 
 
 class _Echo(logging.Handler):
@@ -46,3 +50,15 @@ def show_table(header: Sequence[str], rows: Sequence[Sequence[object]], digits: 
     from tabulate import tabulate
 
     click.echo(tabulate(rows, header, floatfmt=f".{digits}f", missingval="-"))
+
+
+def show_json(value: object) -> None:
+    import msgspec
+
+    click.echo(msgspec.json.format(msgspec.json.encode(value)))
+
+
+def show_scores(scores: "Scores") -> None:
+    figures = (scores.accuracy, scores.null_precision, scores.null_recall)
+    accuracy, precision, recall = ("-" if each is None else f"{each:.1f}" for each in figures)
+    click.echo(f"Against the labels: acc {accuracy}, nb-pr {precision}, nb-rc {recall}")

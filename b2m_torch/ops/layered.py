@@ -5,7 +5,6 @@ time, from a matrix that all layers share.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import torch
@@ -16,8 +15,7 @@ from b2m_torch.ops import kernels
 _CELLS_PER_BATCH = 1 << 20
 
 
-@dataclass(frozen=True)
-class LayeredGraph:
+class LayeredGraph(NamedTuple):
     """A batch of graphs that differ in their node costs. An infinite cost forbids.
 
     Attributes:
@@ -82,7 +80,7 @@ def arrivals(graph: LayeredGraph, semiring: Semiring) -> Tensor:
     if _suits_kernel(graph):
         from b2m_torch.ops.kernels.layered import sweep
 
-        return sweep(graph, soft=semiring is LOG).arrivals
+        return sweep(*graph, soft=semiring is LOG).arrivals
     columns = graph.nodes.unbind(1)
     scales = () if graph.scales is None else graph.scales.unbind()
     stays = () if graph.stays is None else graph.stays.unbind()
@@ -102,10 +100,10 @@ def shortest_paths(graph: LayeredGraph) -> Paths:
     if _suits_kernel(graph):
         from b2m_torch.ops.kernels.layered import sweep
 
-        result = sweep(graph, soft=False)
-        return Paths(result.states, result.costs)
+        arrived, states = sweep(*graph, soft=False)
+        return Paths(states, (arrived[:, -1] + graph.nodes[:, -1]).amin(1))
     batches = graph.nodes.split(max(1, _CELLS_PER_BATCH // graph.steps.numel()))
-    parts = [_trace_back(LayeredGraph(n, graph.steps, graph.scales, graph.stays)) for n in batches]
+    parts = [_trace_back(graph._replace(nodes=nodes)) for nodes in batches]
     return Paths(*map(torch.cat, zip(*parts, strict=True)))
 
 
@@ -135,6 +133,5 @@ def _trace_back(graph: LayeredGraph) -> Paths:
 
 def _suits_kernel(graph: LayeredGraph) -> bool:
     """The kernel has no backward pass, so training uses the tensor version."""
-    parts = (graph.nodes, graph.steps, graph.scales, graph.stays)
-    learning = torch.is_grad_enabled() and any(p is not None and p.requires_grad for p in parts)
+    learning = torch.is_grad_enabled() and any(p is not None and p.requires_grad for p in graph)
     return kernels.run_on(graph.nodes) and not learning

@@ -43,7 +43,9 @@ def find_matches(
 
 def _candidates(first: Ragged, second: Ragged, weights: Tensor, floor: float) -> Iterator[Tensor]:
     """Yield the pairs (pairs, 2) whose shared tokens weigh at least ``floor``, block by block."""
-    both = Ragged(torch.cat([first.values, second.values]), torch.cat([first.lengths, second.lengths]))
+    both = Ragged(
+        torch.cat([first.values, second.values]), torch.cat([first.lengths, second.lengths])
+    )
     totals = weights.new_zeros(len(both)).index_add_(0, both.owners, weights[both.values])
     heavy = (totals >= floor).nonzero().squeeze(1)
     count = int((heavy < len(first)).sum())

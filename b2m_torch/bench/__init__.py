@@ -1,0 +1,1 @@
+"""Measurements: the two papers' tables, and speed against peers."""

@@ -1,0 +1,71 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from b2m_torch.cli import options
+from b2m_torch.cli.display import progress_bars, show_scores
+
+if TYPE_CHECKING:
+    from b2m_torch.run import Run
+
+
+@click.command("align", cls=options.TakesFileLists)
+@options.sources
+@click.option(
+    "--method",
+    type=click.Choice(["learned", "paper", "max", "max-null", "dtw3"]),
+    help="[default: learned]",
+)
+@click.option("--cues", metavar="NAME,…", help="The evidence to use, such as dialog,identity.")
+@options.fast
+@options.device
+@options.config
+@click.option("--checkpoint", type=options.PATH, help="Weights from `b2m train`.")
+@click.option("--encoder", metavar="MODEL", help="The sentence encoder, by name or folder.")
+@click.option("--heading-pattern", metavar="REGEX", help="What a chapter's heading looks like.")
+@click.option("--subtitle-fps", metavar="RATE", help="The frame rate the subtitles are timed for.")
+@click.option("--video-fps", metavar="RATE", help="The frame rate to retime them to.")
+@click.option("--no-faces", is_flag=True, help="Skip faces in video.")
+@click.option("--face-embedder", metavar="MODEL", help="facenet, a weights file or an image model.")
+@click.option("--decoder", type=click.Choice(["pyav", "decord"]), help="[default: pyav]")
+@click.option("--out", type=options.PATH, help="The run folder.  [default: runs/NAME]")
+def command(dataset: str | None, out: Path | None, config: Path | None, **given: Any) -> None:
+    """Align an adaptation with its book.
+
+    FILES is one or more files, a folder or a glob. Try: b2m align --dataset demo
+    """
+    from b2m_torch.config import load_settings
+    from b2m_torch.pipeline import align, default_folder
+
+    def taken(*names: str) -> dict[str, Any]:
+        return {name: given.pop(name) for name in names}
+
+    settings = load_settings(
+        dataset,
+        config,
+        **taken("method", "cues", "fast", "device", "checkpoint", "encoder"),
+        reading=taken("heading_pattern", "subtitle_fps", "video_fps"),
+        video={"faces": False if given.pop("no_faces") else None}
+        | taken("face_embedder", "decoder"),
+    )
+    out = out or default_folder(dataset, **given)
+    with progress_bars() as progress:
+        run = align(dataset, config=settings, out=out, progress=progress, **given)
+    _show(run, out)
+
+
+def _show(run: "Run", out: Path) -> None:
+    counts = run.record.counts
+    used = {segment.chapter for segment in run.segments} - {None}
+    invented = sum(segment.length for segment in run.segments if segment.chapter is None)
+    share = invented / sum(segment.length for segment in run.segments)
+    click.echo(
+        f"{len(run.segments)} segments draw on {len(used)} of {counts.chapters} chapters; "
+        f"{share:.0%} is not in the book.\n"
+        f"{counts.dialog_matches:,} matches between {counts.film_dialogs:,} spoken lines "
+        f"and the book's {counts.book_dialogs:,}."
+    )
+    if run.labels:
+        show_scores(run.evaluate())
+    click.echo(f"Wrote {out}; open {out / 'report.html'}")

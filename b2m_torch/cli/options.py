@@ -1,0 +1,64 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from functools import reduce
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+PATH = click.Path(path_type=Path)
+
+data_root = click.option(
+    "--data-root", type=PATH, default="data", show_default=True, help="The folder of datasets."
+)
+device = click.option(
+    "--device", metavar="auto|cpu|cuda", help="Where to compute.  [default: auto]"
+)
+fast = click.option("--fast", is_flag=True, default=None, help="Use no downloaded text model.")
+config = click.option("--config", type=PATH, help="A YAML file of settings.")
+
+_LISTS = {
+    "book": "The novel, or its volumes: EPUB, text or Markdown.",
+    "subtitles": "SRT, WebVTT, ASS or MicroDVD, one per episode.",
+    "video": "The film, or one file per episode.",
+    "transcripts": "Texts with speakers: transcripts, plays, screenplays.",
+    "recaps": "Texts with a paragraph per scene.",
+}
+_SINGLES = {
+    "scenes": "CSV: episode,start,end and optionally characters,location.",
+    "shots": "CSV: episode,start,end. Accuracy then counts shots.",
+    "cast": "CSV: name,aliases,group.  [default: discovered]",
+    "places": "CSV: name,within.  [default: discovered]",
+    "labels": "CSV: episode,start,end,chapter, to score against.",
+    "corrections": "CSV: episode,start,end,chapter, to obey.",
+    "faces": "A folder with a folder of photos per character.",
+}
+
+
+def sources(command: Command) -> Command:
+    """Add the options that name a dataset and input files."""
+    options = [
+        click.option("--dataset", metavar="NAME", help="A folder in --data-root, or demo."),
+        data_root,
+        *(
+            click.option(f"--{n}", multiple=True, metavar="FILES", help=h)
+            for n, h in _LISTS.items()
+        ),
+        *(click.option(f"--{name}", type=PATH, help=text) for name, text in _SINGLES.items()),
+    ]
+    return reduce(lambda decorated, option: option(decorated), reversed(options), command)
+
+
+class TakesFileLists(click.Command):
+    """Lets ``--subtitles a.srt b.srt`` stand, since that is what a shell makes of ``*.srt``."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        spread: list[str] = []
+        for argument in args:
+            if len(spread) > 1 and spread[-2][2:] in _LISTS and not argument.startswith("-"):
+                spread.append(spread[-2])
+            spread.append(argument)
+        return super().parse_args(ctx, spread)

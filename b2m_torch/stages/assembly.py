@@ -1,0 +1,62 @@
+"""Puts each episode's views on one clock, and gives everybody in them one name."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from b2m_torch.config import Settings
+from b2m_torch.errors import InputError
+from b2m_torch.readers.subtitles import join_sentences
+from b2m_torch.stages.reading import Inputs, Views
+from b2m_torch.story import Character, Episode, Story
+from b2m_torch.text.cast_discovery import discover_cast
+from b2m_torch.text.names import NameIndex
+from b2m_torch.text.places import discover_places
+from b2m_torch.text.speakers import attribute_quotes
+from b2m_torch.transcripts import merge_views
+
+
+def assemble(inputs: Inputs, settings: Settings) -> Story:
+    """The story that the files tell. A cast or places that they don't list are discovered."""
+    book = inputs.book
+    told = [episode for views in inputs.episodes for episode in _each_view(views)]
+    cast = discover_cast(book, told) if inputs.cast is None else inputs.cast
+    places = discover_places(book, told) if inputs.places is None else inputs.places
+    episodes = _with_cast_names([_merged(views, cast, settings) for views in inputs.episodes], cast)
+    return Story(attribute_quotes(book, cast), episodes, cast, places)
+
+
+def _each_view(views: Views) -> list[Episode]:
+    listed = Episode(views.files.number, scenes=views.scenes)
+    return [*filter(None, (views.subtitles, views.transcript, views.recap)), listed]
+
+
+def _merged(views: Views, cast: Sequence[Character], settings: Settings) -> Episode:
+    timed = views.subtitles
+    if timed:
+        timed = replace(timed, lines=join_sentences(timed.lines))
+    if timed or views.transcript or views.recap:
+        episode = merge_views(timed, views.transcript, views.recap, cast, settings, views.scenes)
+    else:
+        episode = Episode(views.files.number, scenes=views.scenes)
+    if views.shots:
+        episode = replace(episode, shots=views.shots)
+    if not episode.span.length:
+        raise InputError(views.files.files[0], "it holds nothing to align: give another file")
+    return episode
+
+
+def _with_cast_names(episodes: Sequence[Episode], cast: Sequence[Character]) -> tuple[Episode, ...]:
+    """Replace each speaker's label by the name in the cast, where it means one character."""
+    labels = [said.speaker for e in episodes for said in (*e.lines, *e.turns) if said.speaker]
+    in_scenes = [name for e in episodes for scene in e.scenes for name in scene.characters]
+    index = NameIndex(cast, appearances=[*labels, *in_scenes])
+    found = {label: index.resolve(label) for label in set(labels)}
+    names = {label: label if at is None else cast[at].name for label, at in found.items()}
+    return tuple(
+        replace(
+            episode,
+            lines=tuple(replace(x, speaker=x.speaker and names[x.speaker]) for x in episode.lines),
+            turns=tuple(replace(turn, speaker=names[turn.speaker]) for turn in episode.turns),
+        )
+        for episode in episodes
+    )

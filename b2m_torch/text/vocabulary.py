@@ -1,0 +1,30 @@
+"""Numbers for words."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import count
+
+import torch
+
+from b2m_torch.ops.ragged import Ragged
+from b2m_torch.text.tokens import tokenize
+
+
+class Vocabulary:
+    """Numbers each word when it first meets it."""
+
+    def __init__(self) -> None:
+        self._ids: defaultdict[str, int] = defaultdict(count().__next__)
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    @property
+    def words(self) -> list[str]:
+        """The words, in order of their ids."""
+        return list(self._ids)
+
+    def encode(self, texts: Iterable[str], device: torch.device) -> Ragged:
+        """A row of word ids per text."""
+        number = self._ids.__getitem__
+        return Ragged.from_lists([list(map(number, tokenize(text))) for text in texts], device)

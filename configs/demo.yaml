@@ -1,0 +1,2 @@
+# The demo downloads nothing.
+fast: true
