@@ -10,29 +10,18 @@ from b2m_torch.readers.downloads import SHIPPED, download, downloads_of, shipped
 from b2m_torch.readers.episodes import EpisodeFiles, pair_episodes
 from b2m_torch.readers.file_lists import Kind, PathName, PathNames, files_in, list_files
 from b2m_torch.readers.subtitles import SUBTITLE_SUFFIXES
+from b2m_torch.readers.tables import SPREADSHEET_SUFFIXES, TABLE_SUFFIXES
 
 __all__ = ["EpisodeFiles", "Sources", "find_sources"]
 
 VIDEO_SUFFIXES = (
-    ".mkv",
-    ".mp4",
-    ".m4v",
-    ".avi",
-    ".mov",
-    ".webm",
-    ".mpg",
-    ".mpeg",
-    ".ts",
-    ".m2ts",
-    ".wmv",
-    ".ogv",
-    ".flv",
-    ".vob",
+    *(".mkv", ".mp4", ".m4v", ".avi", ".mov", ".webm", ".mpg", ".mpeg"),
+    *(".ts", ".m2ts", ".wmv", ".ogv", ".flv", ".vob"),
 )
 
 # Formats that can't be read are still picked up, so that their reader says how to convert them.
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".mobi", ".azw3")
-_TABLE = Kind("table", (".csv", ".tsv"), (".xlsx", ".xls", ".ods", ".numbers"))
+_TABLE = Kind("table", TABLE_SUFFIXES, SPREADSHEET_SUFFIXES)
 _LISTS = {
     "book": Kind("book", tuple(BOOK_SUFFIXES), _DOCUMENTS),
     "subtitles": Kind("subtitles", SUBTITLE_SUFFIXES, (".txt",)),
@@ -75,7 +64,7 @@ class Sources:
 def find_sources(
     *,
     dataset: str | None = None,
-    data_root: Path = Path("data"),
+    data_root: PathName = Path("data"),
     book: PathNames | None = (),
     subtitles: PathNames | None = (),
     video: PathNames | None = (),

@@ -23,7 +23,7 @@ def read_text(path: Path, max_bytes: int) -> str:
     text = data.decode(encoding, errors="replace").replace("\ufeff", "")
     if not text.strip():
         raise InputError(path, "the file is empty: save or download it again")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_bytes(path: Path, max_bytes: int) -> bytes:

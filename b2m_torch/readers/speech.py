@@ -10,13 +10,16 @@ import regex
 from b2m_torch.story import Line
 from b2m_torch.text.sentences import split_sentences
 
+# What stands before a colon in a script's front matter.
+CREDIT = regex.compile(
+    r"""(?ix) (?:\w+\ ){1,4}(?:by|date)|airdate|date|title|source|credits?|contact|copyright
+    |author|writers?|director|starring|cast|season|episode|synopsis|summary|transcript"""
+)
 # Words that often stand before a colon or a full stop and name nobody.
-NOT_SPEAKERS = regex.compile(
+NOT_A_NAME = regex.compile(
     r"""(?ix) yes|no|oh|ah|well|now|so|but|and|look|listen|remember|okay|ok|please|right|good|sir
-    |first|second|third|one|two|three|question|answer|rule|step|example|quote|warning|p\.?s|n\.?b
-    |notes?|(?:\w+['’]s\ )note|title|subject|author|source|credits?|contact|copyright|date|time
-    |place|location|setting|season|episode|chapter|synopsis|summary|transcript|cast|starring
-    |writers?|director|https?|at\ rise|mrs?|ms|dr|st|(?:\w+\ )+(?:by|date)|airdate"""
+    |question|answer|rule|step|example|quote|warning|ps|nb|(?:\w+['’]s\ )?notes?|subject|time
+    |place|chapter|https?|at\ rise|mrs?|ms|dr|st"""
 )
 
 _NAME_PART = regex.compile(r"\p{L}+(?:['’][sS]\b)?")

@@ -27,7 +27,7 @@ _TAKES_UP = regex.compile(r"^(?:\.\.\.?|…|--|—) ?")
 
 class _Piece(NamedTuple):
     line: Line
-    answers: bool  # It is the second or a later speaker of its cue.
+    new_voice: bool
 
 
 def join_sentences(cues: Sequence[Line]) -> tuple[Line, ...]:
@@ -40,9 +40,14 @@ def join_sentences(cues: Sequence[Line]) -> tuple[Line, ...]:
     max_words = _MAX_WORDS if punctuated else _MAX_UNPUNCTUATED_WORDS
     runs: list[list[Line]] = []
     size = 0
-    for line, answers in _one_after_another(cues):
+    for line, new_voice in _one_after_another(cues):
         length = len(WORD.findall(line.text))
-        if runs and not answers and size + length <= max_words and _goes_on(runs[-1], line, words):
+        if (
+            runs
+            and not new_voice
+            and size + length <= max_words
+            and _goes_on(runs[-1], line, words)
+        ):
             runs[-1][-1:] = _without_seam(runs[-1][-1], line)
             size += length
         else:
@@ -53,7 +58,7 @@ def join_sentences(cues: Sequence[Line]) -> tuple[Line, ...]:
 
 
 def _one_after_another(cues: Sequence[Line]) -> Iterator[_Piece]:
-    """Give the speakers of one cue a share each of its time."""
+    """Give the speakers of one cue a share each of its time. Only the first can be going on."""
     spoken = (cue for cue in cues if cue.text)
     for _, group in groupby(spoken, key=lambda cue: (cue.episode, cue.start, cue.end)):
         voices = list(group)
@@ -61,7 +66,8 @@ def _one_after_another(cues: Sequence[Line]) -> Iterator[_Piece]:
         for voice in voices:
             start = voice.start + voice.length * done / total
             end = voice.end - voice.length * (total - done - len(voice.text)) / total
-            yield _Piece(replace(voice, start=start, end=end), answers=done > 0)
+            new_voice = done > 0 or (len(voices) > 1 and voice.text[0].isupper())
+            yield _Piece(replace(voice, start=start, end=end), new_voice)
             done += len(voice.text)
 
 

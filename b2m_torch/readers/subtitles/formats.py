@@ -81,7 +81,7 @@ def parse_cues(text: str, path: Path, settings: ReadingSettings) -> list[Cue]:
 
 def _events(text: str, name: str, path: Path, rate: Fraction | None) -> Iterator[_Event]:
     if name == "vtt":
-        for caption in webvtt.from_string(tidy_vtt(text, path)):
+        for caption in webvtt.from_string(tidy_vtt(text, path)).captions:
             start, end = caption.start_time.in_milliseconds(), caption.end_time.in_milliseconds()
             first, *rest = _VOICE.split(caption.raw_text)
             yield start, end, [(None, first), *zip(rest[::2], rest[1::2], strict=True)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import regex
 
-from b2m_torch.readers.speech import NOT_SPEAKERS, readable_name
+from b2m_torch.readers.speech import NOT_A_NAME, readable_name
 from b2m_torch.readers.subtitles.vocabulary import Vocabulary
 from b2m_torch.text.tokens import WORD
 
@@ -20,11 +20,13 @@ _BARE_SOUND = regex.compile(r"(?m)^\p{Lu}{2}[\p{Lu} ]{2,}$(?!\n[^\p{Ll}\n]*[.!?,
 _DASH = r"[-‐–—−]"
 _NEW_VOICE = regex.compile(
     rf"""(?mx) ^{_DASH}(?!{_DASH})\ * | >>+\ *
-    | (?<=[.!?…\])]["”]?)\ {_DASH}\ ?(?=[\p{{Lu}}\[(¿¡"“])"""
+    | (?<=[.!?…\])]["”]?|\w--?)\ {_DASH}\ ?(?=[\p{{Lu}}\[(¿¡"“])"""
 )
 _NAME = r"\p{Lu}[\p{L}.'’-]*(?: (?:\p{Lu}[\p{L}.'’-]*|#?\d+|&|and|of|the)){0,3}"
+_EXTRA = r"(?:man|woman|boy|girl|both|all|narrator)(?: #?\d)?"
 _LABEL = regex.compile(
-    rf"(?m)(?:^|(?<=^{_DASH} ?|[.!?] (?=\p{{Lu}}{{2}})|[\])] |>> ))(?P<name>{_NAME})"
+    rf"(?m)(?:^|(?<=^{_DASH} ?|[.!?] (?=\p{{Lu}}{{2}})|[\])] |>> ))"
+    rf"(?P<name>{_NAME}|{_EXTRA})"
     r"(?P<aside> ?(?:\([^()]*\)|\[[^\[\]]*\]))? ?:(?!\d|//)\s*"
 )
 _BRACKETED_NAME = regex.compile(rf"[\[(](?P<name>{_NAME})[\])]:?\s*(?=[\w\[(\"“'.…¿¡])")
@@ -85,14 +87,16 @@ class CaptionStyle:
 
     def _is_speaker(self, label: regex.Match[str]) -> bool:
         name, following = label["name"], label.string[label.end() : label.end() + 1]
-        if NOT_SPEAKERS.fullmatch(name) or len(name) == 1:
+        if NOT_A_NAME.fullmatch(name) or len(name) == 1:
             return False
         if name.removeprefix("Mc").isupper():
             return True
         mid_sentence = label.string[: label.start()].rstrip()[-1:].islower()
         if following.islower() or mid_sentence:
             return False
-        return self._labels[name] > 1 or not self._words.is_ordinary(name.split()[0])
+        return (
+            name.islower() or self._labels[name] > 1 or not self._words.is_ordinary(name.split()[0])
+        )
 
     def _is_bracketed_speaker(self, name: str) -> bool:
         if self._sounds_are_lower and name.istitle():

@@ -1,10 +1,13 @@
 """CSV tables, as spreadsheets save them, to scenes, shots, cast, places and labels."""
 
+from b2m_torch.readers.tables.any_table import read_table
 from b2m_torch.readers.tables.names import read_cast, read_places
-from b2m_torch.readers.tables.rows import Row, read_rows
+from b2m_torch.readers.tables.rows import SPREADSHEET_SUFFIXES, TABLE_SUFFIXES, Row, read_rows
 from b2m_torch.readers.tables.timelines import read_labels, read_scenes, read_shots
 
 __all__ = [
+    "SPREADSHEET_SUFFIXES",
+    "TABLE_SUFFIXES",
     "Row",
     "read_cast",
     "read_labels",
@@ -12,4 +15,5 @@ __all__ = [
     "read_rows",
     "read_scenes",
     "read_shots",
+    "read_table",
 ]

@@ -14,11 +14,12 @@ from b2m_torch.readers.plain_text import MEGABYTE, read_text
 from b2m_torch.readers.tables.numbers import decimal_mark, parse_number, parse_time
 from b2m_torch.story import Span
 
-MAX_BYTES = 100 * MEGABYTE
+TABLE_SUFFIXES = (".csv", ".tsv")
+SPREADSHEET_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers")
+MAX_BYTES = 50 * MEGABYTE
 
 _SEPARATORS = ",;\t|"
 _TITLE_LINES = 30
-_SPREADSHEETS = (".xlsx", ".xls", ".ods", ".numbers")
 _TIME_COLUMNS = ("start", "end")
 _SYNONYMS = {
     "ep": "episode",
@@ -143,13 +144,14 @@ def read_rows(path: Path, required: Sequence[str]) -> list[Row]:
     return rows
 
 
-def has_columns(text: str, required: Sequence[str]) -> bool:
-    """Whether a text is a table with these columns."""
-    return _find_header(text, required) is not None
+def column_names(path: Path, required: Sequence[str]) -> list[str]:
+    """The columns of a table, or none if it lacks one of those ``required``."""
+    found = _find_header(_table_text(path), required)
+    return found[2] if found else []
 
 
 def _table_text(path: Path) -> str:
-    if path.suffix.lower() in _SPREADSHEETS:
+    if path.suffix.lower() in SPREADSHEET_SUFFIXES:
         raise InputError(path, "this is a spreadsheet's own format: save it as CSV")
     return read_text(path, MAX_BYTES)
 

@@ -3,13 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from b2m_torch.readers.transcripts.labels import COLON, Label
-from b2m_torch.readers.transcripts.marks import STAGE_BUSINESS, is_heading
-from b2m_torch.readers.transcripts.source import indent
+import regex
+
+from b2m_torch.readers.transcripts.labels import Label
+from b2m_torch.readers.transcripts.marks import STAGE_BUSINESS, is_heading, is_set_phrase
+from b2m_torch.readers.transcripts.source import indent, is_finished
+from b2m_torch.readers.transcripts.styles import COLON
 from b2m_torch.readers.wrapping import is_hard_wrapped
 from b2m_torch.text.sentences import ends_sentence
 
 _DEDENT = 4
+_PLACE = regex.compile(r"\p{Lu}{2}[\p{Lu} ,'’/–—-]{2,60}")
 
 
 @dataclass(slots=True)
@@ -30,10 +34,8 @@ def cut_blocks(
     lines: Sequence[str], labels: Sequence[Label], extent: range, screenplay: bool
 ) -> list[Block]:
     label_at = {label.index: label for label in labels}
-    inline = sum(label.style is COLON and bool(label.rest) for label in labels)
-    line_by_line = 2 * inline > len(labels) and not is_hard_wrapped(
-        lines[extent.start : extent.stop]
-    )
+    by_colons = 2 * sum(label.style is COLON and bool(label.rest) for label in labels) > len(labels)
+    line_by_line = by_colons and not is_hard_wrapped(lines[extent.start : extent.stop])
 
     def breaks(block: Block, line: str) -> bool:
         previous = block.lines[-1]
@@ -41,15 +43,16 @@ def cut_blocks(
             return True
         if screenplay and block.label and len(block.lines) > 1 and previous[-1:] != ")":
             return indent(line) + _DEDENT <= indent(previous)
-        finished = previous.endswith(("]", ")", "-", "—")) or ends_sentence(previous)
-        return line_by_line and finished and not _in_brackets(previous) and not indent(line)
+        return (
+            line_by_line and is_finished(previous) and not (_in_brackets(previous) or indent(line))
+        )
 
     blocks: list[Block] = []
     for index in extent:
         line = lines[index]
         if label := label_at.get(index):
             blocks.append(Block(index, [_opening(label)], label))
-        elif is_heading(line):
+        elif is_heading(line) or (by_colons and _names_a_place(line, lines[index - 1])):
             blocks.append(Block(index, [line], heading=True))
         elif line and blocks and lines[index - 1] and not breaks(blocks[-1], line):
             blocks[-1].lines.append(line)
@@ -58,6 +61,12 @@ def cut_blocks(
     for block in blocks:
         _close_manner(block)
     return blocks
+
+
+def _names_a_place(line: str, previous: str) -> bool:
+    """Fans head a scene with its place in capitals: "WINTERFELL - COURTYARD"."""
+    stands_alone = not previous or is_finished(previous)
+    return stands_alone and bool(_PLACE.fullmatch(line)) and not is_set_phrase(line)
 
 
 def _in_brackets(line: str) -> bool:

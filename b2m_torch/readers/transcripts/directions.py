@@ -1,18 +1,19 @@
 """Tells what is said from what is done."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import regex
 
 from b2m_torch.readers.transcripts.blocks import Block
 from b2m_torch.readers.transcripts.marks import STAGE_BUSINESS
+from b2m_torch.readers.transcripts.styles import COLON
 from b2m_torch.text.tokens import WORD
 
 # Printers leave the bracket open where a direction ends its line: "Farewell.   [Exit."
 _IN_BRACKETS = r"""
-    \[[^\[\]]*+\] | \{[^{}]*+\} | \A[^\[\]]*+\] | \[_[^\[_]*+_\.?$ | \A\s*+\[[^\[]*+\Z | \[[^\[\n]*+$
-    | (?<=\S\ \ \ +)_?(?:Exit|Exeunt)\b.*
+    \[[^\[\]]*+\] | \{[^{}]*+\} | \A[^\[\]]*+\] | \[_[^\[_]*+_\.?$ | \A\s*+\[[^\[]*+\Z
+    | \[[^\[\n]*+$ | (?<=\ \ \ )_?(?:Exit|Exeunt)\b.*
 """
 _IN_PARENTHESES = r"\((?:[^()]|\([^()]*+\))*+\) | （[^（）]*+） | \A\s*+\([^()]*+\Z"
 _DIRECTION = regex.compile(f"{_IN_BRACKETS} | {_IN_PARENTHESES}", regex.VERBOSE | regex.MULTILINE)
@@ -24,6 +25,8 @@ _PERSONAL = regex.compile(
     r"[?!]|\bI\b|(?i:\b(?:me|my|we|our|you|your|thou|thee|thy|je|tu|vous|ich|du)\b)"
 )
 _UPPER_NAME = regex.compile(r"\b\p{Lu}{3,}\b")
+_OPENING_BLOCKS = 50
+_NOT_NAMES = {"the", "a", "and", "of", "all", "both", "one", "first", "second", "old", "young"}
 _NOT_A_BREAK = regex.compile(r"[^\n]")
 
 
@@ -42,16 +45,14 @@ class Conventions:
         self, blocks: Sequence[Block], speakers: Collection[str], screenplay: bool
     ) -> None:
         self._screenplay = screenplay
-        self._names = {word.casefold() for name in speakers for word in name.split()} - {
-            "the",
-            "a",
-            "and",
-            "of",
-            "all",
-        }
+        words = {word.casefold() for name in speakers for word in name.split()}
+        self._names = words - _NOT_NAMES
         text = "\n".join(block.text for block in blocks)
-        self._parentheses_are_spoken = text.count("[_") + text.count("[Ex") > text.count("(")
-        loose = [block.text for block in blocks if not block.label and not block.heading]
+        is_play = not any(
+            block.label and block.label.style is COLON for block in blocks[:_OPENING_BLOCKS]
+        )
+        self._parentheses_are_spoken = is_play and text.count("[") > text.count("(")
+        loose = list(_loose_paragraphs(blocks))
         marked = sum(_is_marked(paragraph) for paragraph in loose)
         self._marks_action = marked > (len(loose) - marked) / 2
 
@@ -90,6 +91,17 @@ def is_action(paragraph: str) -> bool:
     if STAGE_BUSINESS.match(paragraph.partition("\n")[0]):
         return True
     return bool(_ITALIC_PARAGRAPH.fullmatch(paragraph)) and not _VERSE.fullmatch(paragraph)
+
+
+def _loose_paragraphs(blocks: Sequence[Block]) -> Iterator[str]:
+    """Those that follow a turn's first words, and so may be either speech or action."""
+    has_spoken = in_turn = False
+    for block in blocks:
+        if block.label or block.heading:
+            has_spoken, in_turn = False, not block.heading
+        elif has_spoken:
+            yield block.text
+        has_spoken = has_spoken or (in_turn and not _is_marked(block.text))
 
 
 def _is_marked(paragraph: str) -> bool:

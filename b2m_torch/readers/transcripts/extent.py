@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from b2m_torch.readers.speech import CREDIT
 from b2m_torch.readers.transcripts.labels import Label, recurring_names
 from b2m_torch.readers.transcripts.marks import ACT, CAST_HEADING, ENDING, SLUGLINE, is_heading
 
@@ -20,11 +21,19 @@ def play_extent(lines: Sequence[str], labels: Sequence[Label]) -> range:
         return range(0)
     speakers = recurring_names(labels) if len(labels) >= _SHORT_SCRIPT else set()
     first = next((label for label in labels if label.name in speakers), labels[0]).index
+    start = max(
+        [start, *(index + 1 for index in range(start, labels[0].index) if _is_credit(lines[index]))]
+    )
     acts = [index for index in range(start, first) if ACT.match(lines[index])]
     sluglines = [index for index in range(start, first) if SLUGLINE.match(lines[index])]
     # The last act heading is the real one: any before it are a list of contents.
     start = min(acts[-1:] + sluglines[:1], default=start)
     return range(start, _end(lines, [label for label in labels if label.index >= start]))
+
+
+def _is_credit(line: str) -> bool:
+    name, colon, _ = line.partition(":")
+    return bool(colon and CREDIT.fullmatch(name.strip()))
 
 
 def _after_cast_list(lines: Sequence[str], labels: Sequence[Label]) -> int:

@@ -15,9 +15,10 @@ from b2m_torch.readers.transcripts.abbreviations import full_names
 from b2m_torch.readers.transcripts.blocks import Block, cut_blocks
 from b2m_torch.readers.transcripts.directions import Conventions, is_action
 from b2m_torch.readers.transcripts.extent import play_extent
-from b2m_torch.readers.transcripts.labels import COLON, Label, find_labels
+from b2m_torch.readers.transcripts.labels import Label, find_labels, recurring_names
 from b2m_torch.readers.transcripts.marks import SLUGLINE
 from b2m_torch.readers.transcripts.source import script_lines
+from b2m_torch.readers.transcripts.styles import COLON
 from b2m_torch.story import Direction, Episode, Line, Turn
 from b2m_torch.text.tokens import WORD
 
@@ -25,8 +26,12 @@ MAX_BYTES = 10 * MEGABYTE
 
 # Prose has the odd line that looks like a label. A script has far more than one in this many.
 _MOST_LINES_PER_TURN = 40
-_EMPHASIS = regex.compile(r"[_*]|^\s*[~>!]|<$")
-_SPACE_BEFORE_STOP = regex.compile(r"^[.,:;]\s+|\s+(?=[.,](?!\.))")
+_SAMPLE_LINES = 600
+_USUAL_LINES_PER_TURN = 12
+_QUOTED_SHARE = 0.15
+_QUOTE = regex.compile(r"""(?<!\w)["“«„‘]""")
+_EMPHASIS = regex.compile(r"[_*]|^\s*+[~>!]|<$")
+_SPACE_BEFORE_STOP = regex.compile(r"^[.,:;] | (?=[.,](?!\.))")
 _AROUND_DIRECTION = "[](){}（）#. "
 _VOICE_NOTE = regex.compile(r"(?i)V\.?O|O\.?[SC]|CONT(?:['’.]?D|INUED|INUING)?|beat")
 
@@ -70,6 +75,21 @@ def read_transcript(path: Path, episode: int) -> Episode:
             for line in into_sentences(speech.pieces)
         ]
     return Episode(episode, False, tuple(sentences), tuple(directions), tuple(turns))
+
+
+def looks_like_script(text: str) -> bool:
+    """Whether a text is a script, and not a novel whose chapters are headed by names."""
+    lines = text.split("\n")
+    start = max(0, (len(lines) - _SAMPLE_LINES) // 2)
+    sample = script_lines("\n".join(lines[start : start + _SAMPLE_LINES]))
+    filled = [line for line in sample if line]
+    labels = find_labels(sample)
+    if 2 * sum(label.style is COLON for label in labels) > len(filled):
+        return True
+    speakers = recurring_names(labels)
+    turns = sum(label.name in speakers for label in labels)
+    quoted = sum(bool(_QUOTE.search(line)) for line in filled)
+    return turns * _USUAL_LINES_PER_TURN > len(filled) and quoted < _QUOTED_SHARE * len(filled)
 
 
 def _read_blocks(

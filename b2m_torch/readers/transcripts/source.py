@@ -2,13 +2,15 @@
 
 import regex
 
+from b2m_torch.text.sentences import ends_sentence
+
 _GUTENBERG_START = regex.compile(
-    r"(?im)^\W*(?:start of th\w+ project gutenberg|end\W+the small print).*"
+    r"(?im)^[* ]*+(?:start of th\w+ project gutenberg|end\W+the small print).*"
 )
-_GUTENBERG_END = regex.compile(r"(?im)^\W*end of (?:th\w+ )?project gutenberg")
+_GUTENBERG_END = regex.compile(r"(?im)^[* ]*+end of (?:th\w+ )?project gutenberg")
 _NO_PART = regex.compile(
     r"""(?mx)
-    \A\s*(?i:title|credit|authors?|draft\ date):.*(?:\n.*\S.*)*+  # Fountain's title page
+    \A\s*+(?i:title|credit|authors?|draft\ date):.*(?:\n.*\S.*)*+  # Fountain's title page
     | /\*(?:(?!/\*)[\s\S])*?\*/ | \[\[[^\[\]]*\]\] | ^=(?!=).*  # its boneyard, notes and synopses
     | \[(?i:illustration|footnote|transcriber|sidenote)(?:[^\[\]]|\[[^\[\]]*\])*+\]
     | ^[ ]*+(?:\d+\w?[ ]++)?(?:\(?CONTINUED\)?:?(?:\ \(\d+\))?|\(MORE\))[ \d]*$  # page furniture
@@ -34,6 +36,11 @@ def script_lines(text: str) -> list[str]:
 
 def indent(line: str) -> int:
     return len(line) - len(line.lstrip())
+
+
+def is_finished(line: str) -> bool:
+    """Whether a line ends a sentence or a direction, or breaks off."""
+    return line.endswith(("]", ")", "-", "—")) or ends_sentence(line.rstrip("_*"))
 
 
 def _blank(text: str) -> str:
