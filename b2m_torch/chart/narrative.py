@@ -1,0 +1,148 @@
+"""The narrative chart: a line for each character, and lines together wherever they meet."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from b2m_torch.chart.columns import ChapterMark, make_columns
+from b2m_torch.chart.convert import to_pdf, to_png
+from b2m_torch.chart.drawing import draw
+from b2m_torch.chart.layout import Layout, lay_out
+from b2m_torch.chart.selection import Selection, choose, ranked_cast, with_listed_names
+from b2m_torch.errors import SettingsError
+from b2m_torch.story import Character, Place, Scene
+from b2m_torch.text.places import PlaceIndex
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Chart:
+    """A laid-out chart. ``cast`` are the characters shown, those in most scenes first.
+
+    ``regions`` gives the largest place around each location. ``notices`` say what is not shown.
+    """
+
+    title: str
+    layout: Layout
+    cast: tuple[Character, ...]
+    regions: dict[str, str]
+    notices: tuple[str, ...] = ()
+
+    @property
+    def crossings(self) -> int:
+        """How often two lines cross."""
+        return self.layout.crossings
+
+    def svg(self) -> str:
+        """The picture. Lines and names carry ``data-character``, and scenes ``data-scene``."""
+        return draw(self.layout, self.cast, self.regions, self.title, "; ".join(self.notices))
+
+    def png(self) -> bytes:
+        return to_png(self.svg())
+
+    def pdf(self) -> bytes:
+        return to_pdf(self.svg())
+
+    def json(self) -> str:
+        """Each column's episode, start, and names from top to bottom."""
+        columns = [
+            {"episode": column.episode, "start": column.start, "order": list(rows)}
+            for column, rows in zip(self.layout.columns, self.layout.rows, strict=True)
+        ]
+        return _json({"columns": columns})
+
+    def d3_json(self) -> str:
+        """The ``characters`` and ``scenes`` that d3-layout-narrative's setters take."""
+        ids = {character.name: index for index, character in enumerate(self.cast)}
+        characters = [
+            {"id": index, "name": character.name, "affiliation": character.group}
+            for index, character in enumerate(self.cast)
+        ]
+        scenes = [
+            {"characters": [ids[name] for name in each.names], "location": each.scene.location}
+            for column in self.layout.columns
+            for each in column.opening
+            if each.names
+        ]
+        return _json({"characters": characters, "scenes": scenes})
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+
+def narrative_chart(
+    scenes: Sequence[Scene],
+    cast: Sequence[Character] = (),
+    places: Sequence[Place] = (),
+    chapters: Sequence[ChapterMark | None] = (),
+    selection: Selection | None = None,
+    *,
+    title: str | None = None,
+) -> Chart:
+    """Lay out a chart of ``scenes``. The same input always gives the same chart.
+
+    ``cast`` gives aliases and the groups that colour the lines, ``places`` the regions that colour
+    the shading, and ``chapters`` one mark or None for each scene. Without a ``selection``, a cast
+    too large to follow is cut to its main characters. Raises ``SettingsError`` for a filter that
+    matches nothing.
+    """
+    selection = selection or Selection()
+    scenes, regions = _with_listed_places(with_listed_names(scenes, cast), places)
+    marks = chapters or [None] * len(scenes)
+    _check_episodes(scenes, selection.episodes)
+    given = [
+        (index, scene, mark)
+        for index, (scene, mark) in enumerate(zip(scenes, marks, strict=True))
+        if not selection.episodes or scene.episode in selection.episodes
+    ]
+    scenes = [scene for _, scene, _ in given]
+    everybody = ranked_cast(scenes, cast)
+    shown = choose(everybody, scenes, selection)
+    names = {character.name for character in shown}
+    columns = make_columns([(index, _only(names, scene), mark) for index, scene, mark in given])
+
+    notices = []
+    if not everybody:
+        notices.append("no scene names its characters, so there are no lines")
+    elif len(shown) < len(everybody):
+        which = "" if selection.characters or selection.groups else ", those in most scenes"
+        notices.append(f"showing {len(shown)} of {len(everybody)} characters{which}")
+    if any(column.is_ambiguous for column in columns):
+        notices.append("scenes that start together and share a character are drawn as one")
+    seen = (meeting.scene.location for column in columns for meeting in column.meetings)
+    regions = {location: regions[location] for location in seen if location}
+    return Chart(
+        title or "Who is with whom", lay_out(columns), tuple(shown), regions, tuple(notices)
+    )
+
+
+def _with_listed_places(
+    scenes: Sequence[Scene], places: Sequence[Place]
+) -> tuple[list[Scene], dict[str, str]]:
+    """The scenes with one spelling for each location, and the region of each."""
+    locations = dict.fromkeys(scene.location for scene in scenes if scene.location)
+    outer = (place.within for place in places if place.within)
+    known = [*places, *map(Place, outer), *map(Place, locations)]
+    index = PlaceIndex(known)
+    spelling: dict[str | None, str] = {}
+    regions = {}
+    for location in locations:
+        lineage = index.lineage(index.resolve(location) or 0)
+        spelling[location] = known[lineage[0]].name
+        regions[spelling[location]] = known[lineage[-1]].name
+    return [replace(scene, location=spelling.get(scene.location)) for scene in scenes], regions
+
+
+def _check_episodes(scenes: Sequence[Scene], wanted: Sequence[int]) -> None:
+    episodes = sorted({scene.episode for scene in scenes})
+    for episode in wanted:
+        if episode not in episodes:
+            listed = ", ".join(map(str, episodes))
+            raise SettingsError(f"episode {episode} has no scenes: choose among {listed}")
+
+
+def _only(names: set[str], scene: Scene) -> Scene:
+    return replace(scene, characters=tuple(name for name in scene.characters if name in names))
+
+
+def _json(content: object) -> str:
+    return json.dumps(content) + "\n"

@@ -1,0 +1,69 @@
+"""Orders the lines in each column so that few of them cross.
+
+The problem is NP-hard. A population of layouts is improved by ruin and repair: each loses a random
+share of its lines, every line is rerouted exactly, and the result is spliced with its parent and a
+neighbour. Effort is counted in work, never in time, so a story always gets the same chart.
+"""
+
+import numpy as np
+
+from b2m_torch.chart.reroute import remove, reroute
+from b2m_torch.chart.splice import splice
+from b2m_torch.chart.weave import ABSENT, Integers, Weave
+
+_MOST_LAYOUTS = 32
+# The largest array, of gaps by gaps in every column and layout, stays near this many numbers.
+_CELLS = 6_000_000
+_RUINED_SHARE = (0.15, 0.9)
+# Work is counted in pairs of gaps. Passing one column costs as much as this many, besides.
+_COLUMN_WORK = 10_000
+_WORK = 400_000_000
+_FEWEST_ROUNDS, _MOST_ROUNDS = 8, 40
+_PATIENCE = 10
+_TIDY_ROUNDS = 3
+
+
+def order_lines(weave: Weave, seed: int = 0) -> Integers:
+    """Each line's place from the top, (columns, lanes), with every scene's lines adjacent."""
+    if not weave.threads:
+        return weave.bundle
+    random = np.random.default_rng(seed)
+    best = _search(weave, random)
+    for _ in range(_TIDY_ROUNDS):
+        _sweep(best, weave, random, tidy=True)
+    return best[:, :, 0]
+
+
+def _search(weave: Weave, random: np.random.Generator) -> Integers:
+    layouts, rounds = _effort(weave)
+    parents = np.full((*weave.bundle.shape, layouts), ABSENT, np.int16)
+    _sweep(parents, weave, random)
+    fewest, stale = np.inf, 0
+    for _ in range(rounds):
+        children = parents.copy()
+        share = random.uniform(*_RUINED_SHARE, layouts)
+        for thread in weave.threads.values():
+            remove(children, thread, random.random(layouts) < share)
+        _sweep(children, weave, random)
+        teams = np.stack([parents, children, np.roll(children, 1, axis=2)], axis=3)
+        parents, crossings = splice(teams, weave, random)
+        stale = 0 if crossings.min() < fewest else stale + 1
+        fewest = crossings.min()
+        if fewest == 0 or stale == _PATIENCE:
+            break
+    return splice(parents[:, :, None], weave, random)[0]
+
+
+def _sweep(ranks: Integers, weave: Weave, random: np.random.Generator, tidy: bool = False) -> None:
+    threads = list(weave.threads.values())
+    for index in random.permutation(len(threads)):
+        reroute(ranks, threads[index], weave, random, tidy)
+
+
+def _effort(weave: Weave) -> tuple[int, int]:
+    """How many layouts to keep, and for how many rounds at most."""
+    columns, lanes = weave.bundle.shape
+    layouts = min(max(_CELLS // (columns * lanes**2), 2), _MOST_LAYOUTS)
+    passed = sum(thread.stop - thread.start for thread in weave.threads.values())
+    rounds = _WORK // (passed * (_COLUMN_WORK + layouts * lanes**2))
+    return layouts, min(max(rounds, _FEWEST_ROUNDS), _MOST_ROUNDS)

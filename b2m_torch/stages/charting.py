@@ -1,0 +1,124 @@
+"""From a table of scenes, or a book, to a narrative chart's files. Nothing here needs torch."""
+
+import logging
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from b2m_torch.chart import (
+    Chart,
+    ChapterMark,
+    Selection,
+    book_scene_chapters,
+    book_scenes,
+    chapter_marks,
+    narrative_chart,
+)
+from b2m_torch.errors import InputError, SettingsError
+from b2m_torch.output import output_folder
+from b2m_torch.readers.book import read_book
+from b2m_torch.readers.file_lists import PathName
+from b2m_torch.readers.tables import (
+    SPREADSHEET_SUFFIXES,
+    TABLE_SUFFIXES,
+    read_cast,
+    read_places,
+    read_rows,
+    read_scenes,
+)
+from b2m_torch.story import Book, Character, Place
+from b2m_torch.text.cast_discovery import discover_cast
+from b2m_torch.text.places import discover_places
+from b2m_torch.text.speakers import attribute_quotes
+
+FORMATS: dict[str, tuple[str, Callable[[Chart], bytes]]] = {
+    "svg": ("chart.svg", lambda chart: chart.svg().encode()),
+    "json": ("chart.json", lambda chart: chart.json().encode()),
+    "d3": ("chart.d3.json", lambda chart: chart.d3_json().encode()),
+    "png": ("chart.png", Chart.png),
+    "pdf": ("chart.pdf", Chart.pdf),
+}
+DEFAULT_FORMATS = ("svg", "json")
+
+logger = logging.getLogger(__name__)
+
+
+def chart_file(
+    file: PathName,
+    *,
+    cast: PathName | None = None,
+    places: PathName | None = None,
+    book: PathName | None = None,
+    selection: Selection | None = None,
+    title: str | None = None,
+) -> Chart:
+    """Chart a table of scenes or, if ``file`` is a book, the book itself.
+
+    ``cast`` and ``places`` default to the tables of those names beside ``file``. A ``chapter``
+    column in the scenes gives the band of chapters, and ``book`` their titles and keywords.
+    """
+    path = Path(file)
+    cast, places = cast or _beside(path, "cast"), places or _beside(path, "places")
+    characters = read_cast(Path(cast)) if cast else ()
+    sites = read_places(Path(places)) if places else ()
+    if path.suffix.lower() in (*TABLE_SUFFIXES, *SPREADSHEET_SUFFIXES):
+        marks = _chapters(path, read_book([Path(book)]) if book else None)
+        chart = narrative_chart(read_scenes(path), characters, sites, marks, selection, title=title)
+    elif book:
+        raise SettingsError(f"{path} is charted as a book already: leave --book out")
+    else:
+        chart = book_chart(read_book([path]), characters, sites, selection, title=title)
+    for notice in chart.notices:
+        logger.info("%s", notice)
+    return chart
+
+
+def book_chart(
+    book: Book,
+    cast: Sequence[Character] = (),
+    places: Sequence[Place] = (),
+    selection: Selection | None = None,
+    *,
+    title: str | None = None,
+) -> Chart:
+    """Chart the book itself. An empty ``cast`` or ``places`` is discovered from its text."""
+    cast, places = cast or discover_cast(book, ()), places or discover_places(book, ())
+    scenes = book_scenes(attribute_quotes(book, cast), cast, places)
+    marks = chapter_marks(book, book_scene_chapters(book))
+    return narrative_chart(scenes, cast, places, marks, selection, title=title or book.title)
+
+
+def save_chart(
+    chart: Chart, folder: PathName, formats: Sequence[str] = DEFAULT_FORMATS
+) -> list[Path]:
+    """Write ``chart`` into ``folder`` in each of ``formats``, and return the files."""
+    if unknown := [each for each in formats if each not in FORMATS]:
+        raise SettingsError(f"{unknown[0]!r} is no chart format: choose among {', '.join(FORMATS)}")
+    writers = dict(FORMATS[each] for each in formats)
+    with output_folder(Path(folder), writers) as draft:
+        for name, write in writers.items():
+            (draft / name).write_bytes(write(chart))
+    return [Path(folder, name) for name in writers]
+
+
+def _beside(path: Path, stem: str) -> Path | None:
+    names = {stem + suffix for suffix in TABLE_SUFFIXES}
+    return next(
+        (each for each in sorted(path.parent.glob("*")) if each.name.lower() in names), None
+    )
+
+
+def _chapters(scenes: Path, book: Book | None) -> list[ChapterMark | None]:
+    """The mark of each scene, in the order that ``read_scenes`` gives them."""
+    rows = read_rows(scenes, ("start", "end"))
+    rows.sort(key=lambda row: (row.span().episode, row.span().start))
+    numbers = [row.ordinal("chapter") for row in rows]
+    if book is None:
+        return [ChapterMark(number) if number else None for number in numbers]
+    if not any(numbers):
+        raise InputError(scenes, "no scene has a chapter: add that column, or leave --book out")
+    for row, number in zip(rows, numbers, strict=True):
+        if number and number > len(book.chapters):
+            raise row.error(
+                f"chapter {number} is beyond the book's {len(book.chapters)}: check --book"
+            )
+    return chapter_marks(book, numbers)
