@@ -32,7 +32,8 @@ def rows(path: Path) -> list[dict[str, str]]:
 
 def labelled_people(folder: Path) -> tuple[dict[Key, str], set[str]]:
     """Whom each labelled name means, and the major and intermediate characters."""
-    owners, wanted = {}, set()
+    owners: dict[Key, str] = {}
+    wanted: set[str] = set()
     for row in rows(folder / "character_info.csv"):
         name = row["Main Name"]
         if not name.startswith("_"):

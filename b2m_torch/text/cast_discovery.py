@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
-from string import capwords
 
 from b2m_torch.story import Book, Character, Episode
 from b2m_torch.text.lexicon import ROLES, TITLES
@@ -19,10 +18,13 @@ MIN_TURNS = 2
 # The least ``like_person`` of somebody with no title, in all and for each mention.
 MIN_PERSON_USE = 2.0
 MIN_PERSON_RATE = 0.15
+# A common word with a capital, such as "Ghost", needs more.
+MIN_WORD_RATE = 0.3
 # A name that follows "the" this often is a thing or a people, unless it speaks.
 ARTICLE_SHARE = 0.4
 
-_NOBODY = ROLES | word_set("all both everyone everybody crowd voices men women narrator tous")
+_NOBODY = ROLES | word_set("others everyone everybody crowd voices men women narrator tous")
+_EXTRAS = word_set("a an another all both first second third un une premier deuxieme")
 _SEVERAL = word_set("and et")
 
 
@@ -50,8 +52,9 @@ def discover_cast(book: Book, episodes: Sequence[Episode]) -> tuple[Character, .
 
 def _forms(book: Book, episodes: Sequence[Episode]) -> list[Form]:
     """Every name that may be a person's: in the texts, among the speakers and in the scenes."""
-    spoken = (part.text for each in episodes for part in (*each.lines, *each.directions))
-    names = find_proper_names(chain(paragraphs_of(book), spoken))
+    spoken = (line.text for each in episodes for line in each.lines)
+    told = (direction.text for each in episodes for direction in each.directions)
+    names = find_proper_names(chain(paragraphs_of(book), spoken, told))
     listed = Counter(
         name for each in episodes for scene in each.scenes for name in scene.characters
     )
@@ -64,9 +67,9 @@ def _forms(book: Book, episodes: Sequence[Episode]) -> list[Form]:
     }
     for label, times in chain(labels.items(), listed.items()):
         key, is_listed = name_key(label), label in listed
-        if not key or (not is_listed and _is_anonymous(key)):
+        if not key or (not is_listed and _is_anonymous(label, key)):
             continue
-        name = names.get(key, ProperName(_as_name(label), 0, Counter()))
+        name = names.get(key, ProperName(label, 0, Counter()))
         form = forms.get(key, Form(name, NameParts.of(key)))
         if is_listed and not form.listed:
             form = replace(form, name=replace(name, text=label), listed=True)
@@ -79,14 +82,10 @@ def _speakers(episodes: Sequence[Episode]) -> Iterator[str]:
         yield from (part.speaker for part in episode.turns or episode.lines if part.speaker)
 
 
-def _is_anonymous(key: Key) -> bool:
+def _is_anonymous(label: str, key: Key) -> bool:
     """True for a label that names no one person: MAN 2, ALL, JON AND SAM."""
-    return not _SEVERAL.isdisjoint(key) or key[-1].isdigit() or _NOBODY.issuperset(key)
-
-
-def _as_name(label: str) -> str:
-    name = label.replace("_", " ").partition("(")[0].strip() or label
-    return capwords(name) if name.isupper() else name
+    several = "," in label or "&" in label or not _SEVERAL.isdisjoint(key)
+    return several or key[-1].isdigit() or key[0] in _EXTRAS or _NOBODY.issuperset(key)
 
 
 def _may_be_person(key: Key, name: ProperName) -> bool:
@@ -98,12 +97,12 @@ def _may_be_person(key: Key, name: ProperName) -> bool:
     if name.uses["inside"] > 1 and name.like_place > name.like_person:
         return False
     if has_place_noun(key):
-        return name.like_person > max(name.like_place, MIN_PERSON_USE)
+        return name.like_person > max(2 * name.like_place, MIN_PERSON_USE)
     if not name.is_word:
         return True
     if len(key) > 1:
         return name.count > 1 or key[0] in TITLES
-    return speaks + name.uses["acts"] + name.uses["owns"] >= MIN_MENTIONS
+    return speaks > 1 or name.like_person >= max(MIN_MENTIONS, MIN_WORD_RATE * name.count)
 
 
 def _is_character(person: Person) -> bool:

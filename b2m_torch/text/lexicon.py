@@ -21,7 +21,9 @@ SPELLINGS = {
     "mlle": "mademoiselle",
 }
 # Short forms whose full stop ends no sentence.
-SHORT_FORMS = word_set("mr mrs ms messrs dr st prof rev capt col gen lt sgt mme mlle mm sr sra mt")
+SHORT_FORMS = word_set(
+    "mr mrs ms messrs dr st prof rev capt col gen lt sgt mme mlle mm sr sra hr fr mt vs"
+)
 
 MEN_TITLES = word_set(
     """mr master sir ser lord king prince duke earl count viscount baron marquis squire father
@@ -68,14 +70,13 @@ SPEECH_VERBS = word_set(
     returned rejoined repeated whispered muttered murmured shouted yelled screamed called declared
     demanded inquired enquired insisted interrupted interposed retorted responded resumed pursued
     agreed admitted began announced explained suggested protested pleaded begged urged warned
-    promised told snapped growled snarled roared bellowed hissed gasped sighed sobbed groaned
-    moaned grunted grumbled mumbled stammered faltered panted breathed squeaked shrieked echoed
-    complained commanded ordered offered confessed reminded assured objected persisted concluded
-    ejaculated barked wailed blurted swore argued drawled sneered laughed chuckled mused thundered
-    dit disait répondit répondait demanda demandait s'écria écria cria reprit ajouta murmura
-    répliqua répéta fit continua déclara riposta balbutia sagte fragte rief antwortete erwiderte
-    dijo preguntó respondió exclamó disse chiese rispose сказал сказала спросил спросила ответил
-    ответила"""
+    promised told snapped growled snarled roared bellowed hissed gasped sighed sobbed groaned moaned
+    grunted grumbled mumbled stammered faltered panted breathed squeaked shrieked echoed complained
+    commanded ordered offered confessed reminded assured objected persisted concluded ejaculated
+    barked wailed blurted swore argued drawled sneered laughed chuckled mused thundered dit disait
+    répondit répondait demanda demandait s'écria écria cria reprit ajouta murmura répliqua répéta
+    fit continua déclara riposta balbutia sagte fragte rief antwortete erwiderte dijo preguntó
+    respondió exclamó disse chiese rispose сказал сказала спросил спросила ответил ответила"""
 )
 # Nouns that end a place's name, or start it.
 PLACE_ENDINGS = word_set(
@@ -83,18 +84,18 @@ PLACE_ENDINGS = word_set(
     abbey castle tower keep palace church cathedral school college academy hospital station inn
     hotel tavern farm mill market harbour harbor bay sea ocean lake river pond island islands isle
     isles forest wood woods valley vale hill hills mountains moor marsh city town village county
-    landing drive garden gardens cottage room"""
+    landing quay wharf yard drive garden gardens cottage room"""
 )
 PLACE_OPENINGS = word_set(
     "castle fort port mount lake cape isle hotel rue chateau mont lac ile pont quai"
 )
 # Capitalised, and still nobody and nowhere.
 NOT_NAMES = word_set(
-    """i o and but who your his her my oh ah ok okay yes no he she it we you they god gods heaven heavens providence christ
-    jesus dieu christmas easter monday tuesday wednesday thursday friday saturday sunday january
-    february june july september october november december chapter english french german italian spanish
-    latin greek russian american british irish scotch indian chinese majesty highness
-    excellency honour lordship ladyship altesse"""
+    """i o and but who then when so oh ah ok okay yes no he she it we you they god gods heaven
+    heavens providence christ jesus dieu christmas easter monday tuesday wednesday thursday friday
+    saturday sunday january february june july september october november december chapter english
+    french german italian spanish latin greek russian american british irish scotch indian chinese
+    majesty highness excellency honour lordship ladyship altesse"""
 )
 
 

@@ -131,11 +131,12 @@ class _People:
         self._by_surname: dict[str, list[Person]] = defaultdict(list)
 
     def add_full_name(self, form: Form, given_alone: Form | None) -> None:
-        """Titles and middle names aside, the same full name is the same person."""
+        """Titles, initials and middle names aside, the same full name is the same person."""
         given, surname = form.parts.given, form.parts.surname
         new = Person.called(form)
         for person in self._by_surname[surname] if surname else ():
-            if person.forms[0].parts.proper[0] == form.parts.proper[0] and person.may_be(new):
+            known = person.forms[0].parts.proper[0]
+            if form.parts.proper[0] in (known, known[0]) and person.may_be(new):
                 person.add(form)
                 return
         self.everybody.append(new)
@@ -187,6 +188,8 @@ class _People:
             bearers = [person for person in bearers if not person.is_woman] or bearers
         else:
             bearers = [person for person in bearers if form.parts.title in person.titles] or bearers
+            if new.is_woman:
+                bearers = [person for person in bearers if person.is_woman] or bearers
             if len(bearers) == 1 and not _may_take_title(bearers[0], form):
                 bearers = []
         stands_alone = form.parts.title and (form.is_narrators or form.appearances)
@@ -223,8 +226,12 @@ class _People:
         owner = bearers[0] if len(bearers) == 1 else _most_prominent(bearers) if guess else None
         if owner:
             owner.add(form)
-        elif form.listed:
-            self.everybody.append(Person.called(form))
+        elif form.listed or _outweighs(form, bearers):
+            person = Person.called(form)
+            self.everybody.append(person)
+            for index in (self._by_given, self._by_surname):
+                if bearers[0] in index.get(form.parts.proper[0], ()):
+                    index[form.parts.proper[0]].append(person)
         else:
             total = sum(person.mentions for person in bearers) or 1
             for person in bearers:
@@ -243,12 +250,19 @@ def _may_take_title(person: Person, form: Form) -> bool:
         return not (title in MAIDEN_TITLES and younger and form.is_narrators)
     if title in WOMEN_TITLES and not person.is_woman:
         return False
-    if not given_names:
+    if not given_names or title in MAIDEN_TITLES:
         return True
     if title in WIFE_TITLES or (person.is_woman is None and form.name.count > person.mentions):
         return False
     # A narrator who has both "Ron" and "Mr Weasley" speak means two people.
     return not (form.is_narrators and any(other.is_narrators for other in given_names))
+
+
+def _outweighs(form: Form, bearers: Sequence[Person]) -> bool:
+    """Whether a name is too common to be shared out: better a hero with no surname than none."""
+    known = sum(person.mentions + person.appearances for person in bearers)
+    weight = form.name.count + form.appearances
+    return weight > DOMINANCE * known and not any(person.listed for person in bearers)
 
 
 def _has_given_name(form: Form) -> bool:

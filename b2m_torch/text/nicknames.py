@@ -51,7 +51,7 @@ def is_short_for(short: str, full: str) -> bool:
 
 
 def is_contraction_of(short: str, full: str) -> bool:
-    """True for a pet name that keeps some of the letters, in order, as Cassie does of Cassiopeia."""
+    """True for a pet name made of some of the letters, in order: Cassie for Cassiopeia."""
     letters = iter(full)
     return (
         _DIMINUTIVE.fullmatch(short) is not None

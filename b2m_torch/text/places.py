@@ -15,10 +15,14 @@ from b2m_torch.text.proper_names import (
     has_place_noun,
     paragraphs_of,
 )
+from b2m_torch.text.tokens import word_set
 
 MIN_MENTIONS = 2
 # The share of a name's mentions that must follow "in", "at", "to" and the like.
-MIN_PLACE_USE = 0.3
+MIN_PLACE_USE = 0.2
+
+# These follow "in" as places do. People have such names too, so only places leave them out.
+_MONTHS = word_set("march april may august")
 
 _SET_HEADING = regex.compile(r"(?i)^\W*\d*\W*(?:(?:INT|EXT|EST|I/E)\b[./ ]*)+[-–— ]*(.+)")
 _HEADING_PARTS = regex.compile(r"\s+[-–—]+\s+|\s*(?:--|—|[,(#])\s*")
@@ -99,9 +103,15 @@ def heading_places(heading: str) -> Iterator[Place]:
 
 
 def _is_place(key: Key, name: ProperName) -> bool:
+    uses = name.uses
     if name.count < MIN_MENTIONS or name.like_place < name.like_person:
         return False
     if has_place_noun(key):
         return True
-    located = name.uses["inside"] + name.uses["reached"]
-    return key[0] not in TITLES and located >= max(MIN_PLACE_USE * name.count, MIN_MENTIONS)
+    is_plain_word = name.is_word and len(key) == 1 and not uses["the"]
+    is_person = key[0] in TITLES or uses["speaks"] >= max(uses["inside"], 1)
+    if is_plain_word or is_person or key[0] in _MONTHS:
+        return False
+    # People are gone "to" and looked "at" as well, so those alone must happen once more.
+    least = MIN_MENTIONS if uses["inside"] else MIN_MENTIONS + 1
+    return uses["inside"] + uses["reached"] >= max(MIN_PLACE_USE * name.count, least)

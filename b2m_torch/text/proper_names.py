@@ -33,12 +33,14 @@ _PRONOUNS: dict[str, Use] = {
 }
 _RUN = regex.compile(
     rf"""(?=\p{{Lu}}) (?<!\p{{L}})
-    ( (?:{_ABBREVIATION})* {_WORD} (?: {_LINK} (?:{_ABBREVIATION})* {_WORD} ){{0,5}} )
+    ( (?:{_ABBREVIATION}){{0,4}} {_WORD} (?: {_LINK} (?:{_ABBREVIATION}){{0,4}} {_WORD} ){{0,5}} )
     (?= ( ['’]\p{{Ll}}+ | [ ]\p{{Ll}}+ | [,.!?] | ) )
     (?= [^\p{{Lu}}\n"“”]{{0,60}}? [ ] ( {"|".join(_PRONOUNS)} ) \b | )""",
     regex.VERBOSE | regex.VERSION1,
 )
 _POSSESSIVE = regex.compile(r"['’]s ")
+_NEVER_FIRST = ARTICLES | NOT_NAMES
+_FORMS_OF_ADDRESS = word_set("your his her my votre")  # As in "Your Grace".
 _CONTEXT = 24
 _SAID_THE = "said the"
 
@@ -104,7 +106,7 @@ def find_proper_names(texts: Iterable[str]) -> dict[Key, ProperName]:
     uses: dict[Key, Counter[Use]] = defaultdict(Counter)
     for sighting, times in _without_openers(sightings, words):
         key = _key(sighting.name)
-        if key and NOT_NAMES.isdisjoint((key[0], key[-1])):
+        if key and key[-1] not in NOT_NAMES:
             spellings[key][sighting.name] += times
             for use in _uses(sighting):
                 uses[key][use] += times
@@ -162,7 +164,9 @@ def _without_openers(
             or capitals[first] > words[first.lower()]
             or (name in sure and (rest or after[1:] in SPEECH_VERBS))
         )
-        if first.lower() in ARTICLES or not opens_name:
+        if first.lower() in _FORMS_OF_ADDRESS:
+            continue
+        if first.lower() in _NEVER_FIRST or not opens_name:
             name, before = rest, first.lower()
         if _POSSESSIVE.search(name) and not has_place_noun(_key(name)):
             continue

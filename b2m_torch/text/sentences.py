@@ -3,9 +3,10 @@
 import regex
 
 from b2m_torch.story import Book, BookLine
+from b2m_torch.text.lexicon import SHORT_FORMS
 from b2m_torch.text.tokens import WORD
 
-_TITLES = "Mr|Mrs|Ms|Messrs|Dr|St|Prof|Rev|Capt|Col|Gen|Lt|Sgt|Mme|Mlle|MM|Sr|Sra|Hr|Fr|Mt|vs"
+_TITLES = "|".join(sorted(SHORT_FORMS))
 # "I." and "A." are words that end sentences more often than they are initials.
 _SHORT_FORM = rf"\b(?:(?i:{_TITLES})|[\p{{Lu}}--[IA]])\."
 _CLOSERS = r"""["'”’»)\]]*+"""
@@ -25,6 +26,7 @@ def split_sentences(text: str) -> list[str]:
 
 
 def ends_sentence(text: str) -> bool:
+    """Whether a text closes with a stop that is not a title's or an initial's."""
     return _END.search(text) is not None
 
 

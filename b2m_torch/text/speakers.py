@@ -16,7 +16,7 @@ from b2m_torch.text.speech_tags import Narration, Tag, read_narration
 # Speakers alternate only while this many of the last turns have had no third party.
 TURNS_REMEMBERED = 6
 
-_SPEECH_END = regex.compile(r"[\p{P}--[_*'’]][\W_]*$", regex.VERSION1)
+_SPEECH_END = regex.compile(r"""[\p{P}--[_*'’]]|(?<=\p{P}).|.["”’'»“]?,""", regex.VERSION1)
 
 
 def attribute_quotes(book: Book, cast: Sequence[Character]) -> Book:
@@ -96,10 +96,12 @@ class _Conversation:
 
     def _infer(self, paragraph: Paragraph, narration: Narration, tags: list[Tag]) -> int | None:
         """The speaker of a paragraph in which no tag has a name."""
-        actors = {self._who(actor) for actor in narration.actors}
-        if len(actors) > 1:
-            return None
-        speaker = actors.pop() if actors else self._next_by_turns()
+        # A pronoun refers back, never to somebody who reacts to the speech.
+        actors = set(map(self._who, narration.opening_actors if tags else narration.actors))
+        by_turns = self._next_by_turns()
+        if by_turns is not None and not narration.opening_actors:
+            actors.add(by_turns)
+        speaker = actors.pop() if len(actors) == 1 else None
         if speaker is None or not all(self._fits(tag, speaker) for tag in tags):
             return None
         # People seldom say their own name.
@@ -135,9 +137,11 @@ class _Conversation:
 
 
 def _is_speech(paragraph: Paragraph, quote: Quote) -> bool:
-    """False for a word in quotation marks, which has no punctuation of its own."""
-    words = paragraph.text[quote.start : quote.end]
-    return not words[:1].islower() or _SPEECH_END.search(words[-4:]) is not None
+    """False for words in quotation marks that are part of the narrator's own sentence."""
+    text = paragraph.text
+    if text[quote.start].islower() and quote is paragraph.quotes[0]:
+        return False
+    return _SPEECH_END.match(text, quote.end - 1) is not None or quote.end == len(text)
 
 
 def _is_marked(paragraph: Paragraph, quote: Quote) -> bool:

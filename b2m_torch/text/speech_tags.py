@@ -34,16 +34,21 @@ class Tag:
 
 @dataclass(frozen=True, slots=True)
 class Narration:
-    """For each quote its tag, if any; and the named subjects of the paragraph's sentences."""
+    """For each quote its tag, if any; and the named subjects of the paragraph's sentences.
+
+    ``opening_actors`` are those of the ``actors`` that stand before the first quote.
+    """
 
     tags: tuple[Tag | None, ...]
     actors: tuple[Mention, ...]
+    opening_actors: tuple[Mention, ...]
 
 
 def read_narration(paragraph: Paragraph, names: NameIndex) -> Narration:
     text, quotes = paragraph.text, paragraph.quotes
     tags: list[Tag | None] = [None] * len(quotes)
     actors: list[Mention] = []
+    opening_actors: list[Mention] = []
     starts = [0, *(quote.end for quote in quotes)]
     ends = [*(quote.start for quote in quotes), len(text)]
     for gap, (start, end) in enumerate(zip(starts, ends, strict=True)):
@@ -53,12 +58,14 @@ def read_narration(paragraph: Paragraph, names: NameIndex) -> Narration:
         mentions = names.mentions(piece)
         subjects = list(_subjects(piece, mentions))
         actors += subjects
-        if gap > 0:
+        if gap == 0:
+            opening_actors = subjects
+        else:
             runs_on = text[start - 1] in _SPEECH_GOES_ON or piece[:2].strip('"”’»').startswith(",")
             tags[gap - 1] = _closing_tag(piece, mentions, runs_on) or tags[gap - 1]
         if gap < len(quotes) and subjects and _introduces(piece, subjects[-1]):
             tags[gap] = Tag(subjects[-1])
-    return Narration(tuple(tags), tuple(actors))
+    return Narration(tuple(tags), tuple(actors), tuple(opening_actors))
 
 
 def _closing_tag(piece: str, mentions: list[Mention], runs_on: bool) -> Tag | None:
@@ -81,7 +88,10 @@ def _names_speaker(piece: str, name: Mention, runs_on: bool) -> bool:
     if opening["verb"] and opening["verb"] != "the":
         return opening["verb"] in SPEECH_VERBS or opening["verb"].endswith("ed")
     verb = _VERB_AFTER.match(piece, name.end)
-    return verb is not None and (runs_on or verb[1] in SPEECH_VERBS)
+    if verb is None:
+        return False
+    # "Jane replied that it was" is the other party's answer.
+    return runs_on or (verb[1] in SPEECH_VERBS and not piece.startswith(" that ", verb.end()))
 
 
 def _subjects(piece: str, mentions: list[Mention]) -> Iterator[Mention]:
