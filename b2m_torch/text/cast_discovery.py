@@ -7,8 +7,9 @@ from itertools import chain
 
 from b2m_torch.story import Book, Character, Episode
 from b2m_torch.text.lexicon import ROLES, TITLES
-from b2m_torch.text.name_merging import Form, Person, merge_names
+from b2m_torch.text.name_merging import merge_names
 from b2m_torch.text.name_parts import NameParts
+from b2m_torch.text.people import Form, Person
 from b2m_torch.text.phrases import Key, is_short_form, name_key, name_words, word_key
 from b2m_torch.text.proper_names import ProperName, find_proper_names, has_place_noun, paragraphs_of
 from b2m_torch.text.tokens import word_set

@@ -1,89 +1,22 @@
 """Decides which names belong to one person. Where in doubt, it keeps them apart."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from difflib import SequenceMatcher
 
-from b2m_torch.text.lexicon import (
-    GIVEN_NAME_TITLES,
-    MAIDEN_TITLES,
-    MEN_TITLES,
-    WIFE_TITLES,
-    WOMEN_TITLES,
-    titles_clash,
-)
+from b2m_torch.text.lexicon import GIVEN_NAME_TITLES, MAIDEN_TITLES, WIFE_TITLES, WOMEN_TITLES
 from b2m_torch.text.name_parts import NameParts
-from b2m_torch.text.names import DOMINANCE, dominant
+from b2m_torch.text.names import DOMINANCE
 from b2m_torch.text.nicknames import is_contraction_of, is_short_for, search_start
-from b2m_torch.text.proper_names import ProperName, Use
+from b2m_torch.text.people import Form, Person, most_prominent
+from b2m_torch.text.proper_names import Use
 
-# How many times more often one pronoun must follow a person's names than the other.
-PRONOUN_MAJORITY = 2
-# The narrator calls a person by a name if at least this share of its mentions have a speech verb.
-NARRATOR_SHARE = 0.03
-# Somebody named no more often than this is no rival for a shared name.
-PASSING_MENTIONS = 2
+# A longer run of capitals that is seen only once is seldom a name.
 USUAL_WORDS = 3
+# Surnames this alike are two spellings of one, as an adaptation's often is of the book's.
+SAME_SPELLING = 0.85
 
 _PRONOUNS: tuple[Use, ...] = ("he", "she")
-
-
-@dataclass(frozen=True, slots=True)
-class Form:
-    """One way to name somebody. ``listed`` ones come from a scenes table, one for each person."""
-
-    name: ProperName
-    parts: NameParts
-    appearances: int = 0
-    listed: bool = False
-
-    @property
-    def is_narrators(self) -> bool:
-        return self.name.uses["speaks"] >= max(NARRATOR_SHARE * self.name.count, 1)
-
-
-@dataclass(eq=False)
-class Person:
-    forms: list[Form] = field(default_factory=list)
-    uses: Counter[Use] = field(default_factory=Counter)
-    titles: set[str] = field(default_factory=set)
-    mentions: float = 0
-    like_person: float = 0
-    appearances: int = 0
-
-    def add(self, form: Form) -> None:
-        self.forms.append(form)
-        self.uses.update(form.name.uses)
-        self.mentions += form.name.count
-        self.like_person += form.name.like_person
-        self.appearances += form.appearances
-        if form.parts.title:
-            self.titles.add(form.parts.title)
-
-    @classmethod
-    def called(cls, form: Form) -> "Person":
-        person = cls()
-        person.add(form)
-        return person
-
-    @property
-    def listed(self) -> bool:
-        return any(form.listed for form in self.forms)
-
-    @property
-    def is_woman(self) -> bool | None:
-        """Told by titles, else by the pronouns that follow. None where neither tells."""
-        if self.titles & (MEN_TITLES | WOMEN_TITLES):
-            return self.titles.isdisjoint(MEN_TITLES)
-        he, she = self.uses["he"], self.uses["she"]
-        return she > he if max(he, she) > PRONOUN_MAJORITY * min(he, she) + 1 else None
-
-    def may_be(self, other: "Person") -> bool:
-        return not (
-            (self.listed and other.listed)
-            or {self.is_woman, other.is_woman} == {True, False}
-            or any(titles_clash(one, two) for one in self.titles for two in other.titles)
-        )
 
 
 def merge_names(forms: Sequence[Form]) -> list[Person]:
@@ -134,18 +67,18 @@ class _People:
         """Titles, initials and middle names aside, the same full name is the same person."""
         given, surname = form.parts.given, form.parts.surname
         new = Person.called(form)
-        for person in self._by_surname[surname] if surname else ():
-            known = person.forms[0].parts.proper[0]
-            if form.parts.proper[0] in (known, known[0]) and person.may_be(new):
+        family = self._by_surname[surname] if surname else []
+        namesakes = self._by_given[given] if given else []
+        for person in (*family, *namesakes):
+            if _is_same_name(person.forms[0].parts, form.parts) and person.may_be(new):
                 person.add(form)
+                if person not in family:
+                    family.append(person)
                 return
-        self.everybody.append(new)
         if given_alone:
             new.uses.update({use: given_alone.name.uses[use] for use in _PRONOUNS})
-        if given:
-            self._by_given[given].append(new)
-        if surname:
-            self._by_surname[surname].append(new)
+        for people in (self.everybody, family, namesakes):
+            people.append(new)
 
     def join_nicknames(self) -> None:
         """Sam Tarly is Samwell Tarly."""
@@ -160,22 +93,20 @@ class _People:
                     and other.may_be(person)
                 ]
                 if len(longer) == 1:
-                    bearers[place] = _absorb(longer[0], person)
+                    longer[0].absorb(person)
+                    bearers[place] = longer[0]
 
     def add_given_name(self, form: Form) -> bool:
         """Give "Jon" or "Ser Jon" to its bearer. False if it is nobody's given name."""
         title, new = form.parts.title, Person.called(form)
-        bearers = [
-            person
-            for person in dict.fromkeys(self._by_given.get(form.parts.proper[0], ()))
-            if person.forms and person.may_be(new)
-        ]
+        namesakes = self._by_given[form.parts.proper[0]]
+        bearers = [each for each in dict.fromkeys(namesakes) if each.forms and each.may_be(new)]
         if title:
             titled = [person for person in bearers if title in person.titles]
             bearers = titled or (bearers if title in GIVEN_NAME_TITLES else [])
         if not bearers or (title and self._by_surname.get(form.parts.proper[0])):
             return False
-        self._give(form, bearers)
+        self._give(form, bearers, namesakes)
         return True
 
     def add_surname(self, form: Form) -> None:
@@ -194,7 +125,7 @@ class _People:
                 bearers = []
         stands_alone = form.parts.title and (form.is_narrators or form.appearances)
         if len(bearers) == 1 or (bearers and not stands_alone):
-            self._give(form, bearers, guess=form.parts.title is None)
+            self._give(form, bearers, family)
         else:
             self.everybody.append(new)
             family.append(new)
@@ -218,26 +149,33 @@ class _People:
                 or is_contraction_of(short, full)
                 if other.forms and other is not person and other.may_be(person)
             }
-            if len(longer) == 1 and all(map(_has_given_name, person.forms[:1])):
-                _absorb(next(iter(longer)), person)
+            if len(longer) == 1 and _has_given_name(person.forms[0]):
+                next(iter(longer)).absorb(person)
 
-    def _give(self, form: Form, bearers: Sequence[Person], guess: bool = True) -> None:
+    def _give(self, form: Form, bearers: Sequence[Person], namesakes: list[Person]) -> None:
         """A name with several bearers, none of them dominant, stays shared: it is no alias."""
-        owner = bearers[0] if len(bearers) == 1 else _most_prominent(bearers) if guess else None
+        owner = bearers[0] if len(bearers) == 1 else None
+        # Titles pass on within a family, so "Lord Stone" is not simply the best-known Stone.
+        if not (owner or form.parts.title):
+            owner = most_prominent(bearers)
         if owner:
             owner.add(form)
         elif form.listed or _outweighs(form, bearers):
             person = Person.called(form)
             self.everybody.append(person)
-            for index in (self._by_given, self._by_surname):
-                if bearers[0] in index.get(form.parts.proper[0], ()):
-                    index[form.parts.proper[0]].append(person)
+            namesakes.append(person)
         else:
             total = sum(person.mentions for person in bearers) or 1
             for person in bearers:
                 share = person.mentions / total
                 person.mentions += share * form.name.count
                 person.like_person += share * form.name.like_person
+
+
+def _is_same_name(known: NameParts, other: NameParts) -> bool:
+    if other.proper[0] not in (known.proper[0], known.proper[0][0]) or not known.surname:
+        return False
+    return SequenceMatcher(None, known.surname, other.surname or "").ratio() >= SAME_SPELLING
 
 
 def _may_take_title(person: Person, form: Form) -> bool:
@@ -270,24 +208,3 @@ def _has_given_name(form: Form) -> bool:
     if len(form.parts.proper) > 1:
         return form.parts.given is not None
     return title is None or title in GIVEN_NAME_TITLES
-
-
-_MEASURES: Iterable[Callable[[Person], float]] = (
-    lambda person: person.appearances,
-    lambda person: person.uses["speaks"],
-    lambda person: person.mentions,
-    lambda person: DOMINANCE * (person.mentions > PASSING_MENTIONS),
-    lambda person: DOMINANCE * (person.mentions > 1),
-)
-
-
-def _most_prominent(rivals: Sequence[Person]) -> Person | None:
-    """The dead are named often too, so being on screen and speaking count before mentions."""
-    return next(filter(None, (dominant(rivals, measure) for measure in _MEASURES)), None)
-
-
-def _absorb(person: Person, other: Person) -> Person:
-    for form in other.forms:
-        person.add(form)
-    other.forms = []
-    return person

@@ -68,6 +68,11 @@ def test_the_demo_has_its_eight_people_and_no_places(demo_book):
             id="a shared name goes to the one who speaks",
         ),
         pytest.param(
+            speaks("Ida Jolivet", "she") + named("Ida Jollivet") + named("Jollivet"),
+            [{"Ida Jolivet", "Ida Jollivet", "Jollivet"}],
+            id="two spellings",
+        ),
+        pytest.param(
             speaks("Paul", "he") + speaks("Paula", "she", 9),
             [{"Paul"}, {"Paula"}],
             id="names that only look alike",

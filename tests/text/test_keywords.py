@@ -5,7 +5,7 @@ def test_words_are_ranked_by_tf_idf_and_ties_by_position(make_book):
     book = make_book(
         "The ship, the ship and Ida's lamp. Ida didn't, in 1812.",
         "The ship and the bees, the reef.",
-        "The end and.",
+        "The end could have come.",
     )
     assert chapter_keywords(book, count=3) == [
         ("ida", "lamp", "ship"),
