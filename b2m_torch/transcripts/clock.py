@@ -21,7 +21,9 @@ def spread(weights: Sequence[int], known: Mapping[int, Span], whole: Span) -> li
 
     Those that are ``known`` keep theirs. The others share the gaps between them by weight.
     """
-    steps = accumulate(step for weight in weights for step in (1, weight))
+    if not weights:
+        return []
+    steps = accumulate(step for weight in weights for step in (1, max(weight, 1)))
     positions = np.fromiter(steps, dtype=float)
     fixed = [0.0, *(at for index in known for at in positions[2 * index : 2 * index + 2])]
     times = [whole.start, *(at for span in known.values() for at in (span.start, span.end))]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 
 import regex
 
@@ -48,10 +49,11 @@ def _settings(
     texts: Sequence[str], index: PlaceIndex, find: FindPlaces
 ) -> Iterator[tuple[int, float]]:
     """The places that a description sets its action in, not those that people talk of."""
-    narrations = (sentence.narration for text in texts for sentence in sentences(text))
-    for number, text in enumerate(narrations):
+    for number, (text, narration) in enumerate(chain.from_iterable(map(sentences, texts))):
         weight = LATENESS**number
         for mention in find(text):
+            if narration[mention.start].isspace():
+                continue
             if _NEAR.match(text, 0, mention.start):
                 yield index.lineage(mention.place)[:2][-1], weight
             elif _INSIDE.match(text, 0, mention.start) or _OPENING.match(text, 0, mention.start):
@@ -80,4 +82,9 @@ def _carried_over(scenes: Sequence[Scene], stated: Sequence[str | None]) -> list
                 votes[place] = max(votes[place], vote * (HINDSIGHT if other > at else 1))
         if votes:
             locations[at] = votes.most_common(1)[0][0]
+    for at in range(1, len(scenes)):
+        # A scene with nobody known in it sets up the next, or else lingers on the last.
+        if locations[at] is None and not scenes[at].characters:
+            locations[at] = stated[at + 1] if at + 1 < len(scenes) else None
+            locations[at] = locations[at] or locations[at - 1]
     return locations

@@ -1,12 +1,13 @@
 """Puts an episode's subtitles, transcript and recap on one clock."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from operator import attrgetter
 
 from b2m_torch.config import Settings
 from b2m_torch.spans import AnySpan
-from b2m_torch.story import Character, Direction, Episode, Line, Scene, Span, Turn
+from b2m_torch.story import Character, Episode, Line, Scene, Span, Turn
 from b2m_torch.transcripts.clock import carry, placed, spread, tile
 from b2m_torch.transcripts.diff import longest_rise
 from b2m_torch.transcripts.subtitles import match_lines
@@ -28,62 +29,51 @@ def merge_views(
     """Merge the views of one episode, of which there is at least one.
 
     The clock is that of ``subtitles`` (which may be a video without lines), else the
-    transcript's, else that of ``scenes``, else the recap's. The result's scenes are ``scenes``,
-    else one for each paragraph of the recap, else those that ``subtitles`` had.
+    transcript's, else the recap's; but ``scenes`` that run far past the end of those texts count
+    seconds, and set the clock. The result's scenes are ``scenes``, else one for each paragraph
+    of the recap, else those that ``subtitles`` had.
     """
+    untimed = transcript or recap
+    if subtitles is None and scenes and not (untimed and _count_lines_of(scenes, untimed)):
+        subtitles = Episode(scenes[0].episode)
     episode = subtitles or transcript
-    if subtitles and transcript:
-        episode = add_transcript(subtitles, transcript, settings)
-    if episode is None and scenes:
-        timed = recap is None or scenes[-1].end > MAX_OVERRUN * recap.span.end
-        episode = Episode(scenes[0].episode, timed=timed)
     if episode is None:
         if recap is None:
             raise ValueError("an episode needs subtitles, a transcript, a recap or scenes")
-        starts = [recap.span.start, *(each.start for each in recap.directions[1:])]
-        ends = [*starts[1:], recap.span.end]
-        tiles = (Scene(recap.number, *edges) for edges in zip(starts, ends, strict=True))
-        return replace(recap, scenes=tuple(tiles))
+        return replace(recap, scenes=tuple(scenes) or _paragraph_scenes(recap))
     if scenes:
         episode = replace(episode, scenes=tuple(scenes))
-    if recap is None:
-        return episode
-    merged = add_recap(episode, recap, cast, settings)
-    return replace(merged, scenes=tuple(scenes)) if scenes else merged
+    if subtitles and transcript:
+        if episode.lines:
+            episode = add_transcript(episode, transcript, settings)
+        else:
+            episode = _lay_out_transcript(episode, transcript, cast, settings)
+    if recap:
+        episode = add_recap(episode, recap, cast, settings)
+    return replace(episode, scenes=tuple(scenes)) if scenes else episode
 
 
 def add_transcript(subtitles: Episode, transcript: Episode, settings: Settings) -> Episode:
     """Give lines their speaker and turn, and turns and directions their time."""
-    turns, notices = transcript.turns, (*subtitles.notices, *transcript.notices)
-    indices = match_lines([line.text for line in subtitles.lines], [turn.text for turn in turns])
-    if subtitles.lines and not _same_episode(subtitles.lines, turns, indices):
-        notice = (
-            f"episode {subtitles.number}: the transcript shares hardly any lines with the "
-            "subtitles, so it was left out: check that both are of this episode, in one language"
+    turns = transcript.turns
+    texts = [line.text for line in subtitles.lines], [turn.text for turn in turns]
+    indices = match_lines(*texts)
+    if not _same_episode(subtitles.lines, turns, indices):
+        return _noting(
+            subtitles,
+            "the transcript shares hardly any lines with the subtitles, so it was left out: "
+            "check that both are of this episode and in one language",
         )
-        return replace(subtitles, notices=(*subtitles.notices, notice))
+    if settings.transcripts.subtitle_method == "dtw":
+        from b2m_torch.devices import choose_device
+        from b2m_torch.transcripts.baselines import warp_lines
 
+        indices = warp_lines(*texts, choose_device(settings.device))
     lines = tuple(
         line if at is None else replace(line, speaker=turns[at].speaker, turn=turns[at].number)
         for line, at in zip(subtitles.lines, indices, strict=True)
     )
-    weights = [len(turn.text) for turn in turns]
-    times = spread(weights, _turn_times(lines, indices), subtitles.span) if turns else []
-    wholes = transcript.span, subtitles.span
-    if not lines:
-        lines = carry(transcript.lines, turns, times, wholes)
-        notices += (
-            f"episode {subtitles.number}: without subtitles, the transcript is spread evenly "
-            "over the video and its times are rough",
-        )
-    directions = (*subtitles.directions, *carry(transcript.directions, turns, times, wholes))
-    return replace(
-        subtitles,
-        lines=lines,
-        turns=placed(turns, times),
-        directions=_in_order(directions),
-        notices=notices,
-    )
+    return _retimed(replace(subtitles, lines=lines), transcript, _turn_times(lines, indices))
 
 
 def add_recap(
@@ -91,18 +81,60 @@ def add_recap(
 ) -> Episode:
     """Cut the episode into the recap's scenes, and move each paragraph to its own."""
     from b2m_torch.transcripts.recaps import assign_scenes
+    from b2m_torch.transcripts.unspoken import paragraph_spans
 
-    paragraphs: Sequence[Direction] = recap.directions
-    members = assign_scenes(episode, [each.text for each in paragraphs], cast, settings)
+    texts = [paragraph.text for paragraph in recap.directions]
     speech: Sequence[Span] = episode.turns or episode.lines
-    cuts = [each.start for each in episode.scenes or episode.shots]
-    spans = tile(members, speech, episode.span, cuts)
+    if speech:
+        cuts = sorted({each.start for each in episode.scenes or episode.shots})
+        spans = tile(assign_scenes(episode, texts, cast, settings), speech, episode.span, cuts)
+    else:
+        spans = paragraph_spans(episode, texts, cast, settings)
+        episode = _noting(episode, "without any dialog, the recap's times are rough")
     return replace(
         episode,
         scenes=tuple(Scene(span.episode, span.start, span.end) for span in spans),
-        directions=_in_order((*episode.directions, *placed(paragraphs, spans))),
+        directions=_in_order((*episode.directions, *placed(recap.directions, spans))),
         notices=(*episode.notices, *recap.notices),
     )
+
+
+def _lay_out_transcript(
+    episode: Episode, transcript: Episode, cast: Sequence[Character], settings: Settings
+) -> Episode:
+    """Put a transcript on a clock that has no lines to match it with."""
+    from b2m_torch.transcripts.unspoken import turn_spans
+
+    episode = _noting(episode, "without subtitles, the transcript's times are rough")
+    return _retimed(episode, transcript, turn_spans(episode, transcript, cast, settings))
+
+
+def _retimed(episode: Episode, transcript: Episode, known: Mapping[int, Span]) -> Episode:
+    """The episode with the transcript's parts, given the times of some of its turns."""
+    turns = transcript.turns
+    times = spread([len(turn.text) for turn in turns], known, episode.span)
+    wholes = transcript.span, episode.span
+    directions = carry(transcript.directions, turns, times, wholes)
+    return replace(
+        episode,
+        lines=episode.lines or carry(transcript.lines, turns, times, wholes),
+        turns=placed(turns, times),
+        directions=_in_order((*episode.directions, *directions)),
+        notices=(*episode.notices, *transcript.notices),
+    )
+
+
+def _count_lines_of(scenes: Sequence[Scene], text: Episode) -> bool:
+    return max(scene.end for scene in scenes) <= MAX_OVERRUN * text.span.end
+
+
+def _paragraph_scenes(recap: Episode) -> tuple[Scene, ...]:
+    edges = [recap.span.start, *(each.start for each in recap.directions[1:]), recap.span.end]
+    return tuple(Scene(recap.number, start, end) for start, end in pairwise(edges))
+
+
+def _noting(episode: Episode, notice: str) -> Episode:
+    return replace(episode, notices=(*episode.notices, f"episode {episode.number}: {notice}"))
 
 
 def _same_episode(
@@ -110,7 +142,7 @@ def _same_episode(
 ) -> bool:
     found = sum(len(line.text) for line, at in zip(lines, indices, strict=True) if at is not None)
     shorter = min(sum(len(line.text) for line in lines), sum(len(turn.text) for turn in turns))
-    return found >= MIN_SHARED * shorter
+    return found > MIN_SHARED * shorter
 
 
 def _turn_times(lines: Sequence[Line], indices: Sequence[int | None]) -> dict[int, Span]:

@@ -1,4 +1,4 @@
-"""Fills in each scene's characters and location."""
+"""Fills in each scene's characters and location, by list matching or by NER (thesis 3.4.1)."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,8 +13,15 @@ def populate_scenes(
     episode: Episode, cast: Sequence[Character], places: Sequence[Place], settings: Settings
 ) -> Episode:
     """Say who is in each scene and where it is. What a scene already has is kept."""
-    peopled = zip(episode.scenes, scene_characters(episode, cast), strict=True)
-    scenes = [replace(scene, characters=scene.characters or found) for scene, found in peopled]
-    locations = scene_locations(replace(episode, scenes=tuple(scenes)), places)
+    find_names = find_places = None
+    if settings.transcripts.entities == "ner":
+        from b2m_torch.transcripts.recognition import Recognised
+
+        found = Recognised(episode, cast, places, settings)
+        cast, places = found.cast, found.places
+        find_names, find_places = found.names_in, found.places_in
+    peopled = zip(episode.scenes, scene_characters(episode, cast, find_names), strict=True)
+    scenes = tuple(replace(scene, characters=scene.characters or who) for scene, who in peopled)
+    locations = scene_locations(replace(episode, scenes=scenes), places, find_places)
     located = zip(scenes, locations, strict=True)
-    return replace(episode, scenes=tuple(replace(s, location=place) for s, place in located))
+    return replace(episode, scenes=tuple(replace(s, location=where) for s, where in located))

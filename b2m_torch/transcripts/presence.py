@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 import regex
 
 from b2m_torch.spans import group, overlapping
-from b2m_torch.story import Character, Episode, Line
+from b2m_torch.story import Character, Episode, Line, Turn
 from b2m_torch.text.names import Mention, NameIndex
 from b2m_torch.transcripts.roles import Role, roles
 
@@ -25,23 +25,21 @@ def scene_characters(
 ) -> list[tuple[str, ...]]:
     """For each scene, the names of those who speak in it, are seen or are described as there.
 
-    Where a scene has neither speakers nor a description, those whom its lines address count.
+    Without a transcript to say who speaks, those whom the lines address count too.
     """
     names = NameIndex(cast)
     find = find or names.mentions
-    speech = [*episode.turns, *episode.lines]
+    speech: list[Turn | Line] = [*episode.turns, *episode.lines]
     heard = group(speech, episode.scenes)
     seen = group(episode.tracks, episode.scenes)
     told = descriptions(episode)
     evidence = []
     for lines, tracks, texts in zip(heard, seen, told, strict=True):
         labels = [each.speaker for each in lines] + [track.character for track in tracks]
-        found = [each for label in dict.fromkeys(labels) if label for each in _meant(label, names)]
-        found += [each for text in texts for each in _described(text, find)]
-        if not found or not any(each.speaker for each in lines):
-            found += [
-                each for line in lines if isinstance(line, Line) for each in _called(line, find)
-            ]
+        found = [each for label in dict.fromkeys(labels) if label for each in meant(label, names)]
+        found += [each for text in texts for each in described(text, find)]
+        if not episode.turns:
+            found += [each for line in lines for each in _called(line.text, names)]
         evidence.append(found)
 
     prominence = Counter(each[0] for found in evidence for each in set(found) if len(each) == 1)
@@ -63,20 +61,22 @@ def episode_characters(episode: Episode) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for scene in episode.scenes for name in scene.characters))
 
 
-def _meant(label: str, names: NameIndex) -> list[Candidates]:
+def meant(label: str, names: NameIndex) -> list[Candidates]:
+    """Who speaks under a label. "Jane and Elizabeth" is two people."""
     parts = [label] if names.bearers(label) else _JOINT_LABEL.split(label)
     return [bearers for part in parts if (bearers := names.bearers(part))]
 
 
-def _described(text: str, find: FindNames) -> Iterator[Candidates]:
+def described(text: str, find: FindNames) -> Iterator[Candidates]:
+    """Those whom a description has on the scene."""
     for mention, role in roles(text, find):
         if role > Role.MENTIONED and (mention.kind != "last" or len(mention.characters) == 1):
             yield mention.characters
 
 
-def _called(line: Line, find: FindNames) -> Iterator[Candidates]:
-    for name in find(line.text):
-        if _OPENS_CALL.match(line.text, 0, name.start) and _CLOSES_CALL.match(line.text, name.end):
+def _called(speech: str, names: NameIndex) -> Iterator[Candidates]:
+    for name in names.mentions(speech):
+        if _OPENS_CALL.match(speech, 0, name.start) and _CLOSES_CALL.match(speech, name.end):
             yield name.characters
 
 

@@ -8,18 +8,22 @@ import math
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import torch
 from torch import Tensor
 
 from b2m_torch.config import Settings
 from b2m_torch.devices import choose_device
+from b2m_torch.errors import SettingsError
 from b2m_torch.ops.dtw import Constraint, dtw
 from b2m_torch.story import Character, Episode, Line, Turn
+from b2m_torch.text.encoder import SentenceEncoder
 from b2m_torch.text.names import NameIndex
 from b2m_torch.text.normalise import normalise
 from b2m_torch.transcripts.bags import SharedWords
+from b2m_torch.transcripts.baselines import warp_turns
+from b2m_torch.transcripts.presence import meant
 from b2m_torch.transcripts.roles import Role, count_speeches, roles
 
 Speech = Sequence[Turn] | Sequence[Line]
@@ -27,14 +31,18 @@ Speech = Sequence[Turn] | Sequence[Line]
 # Words are compared by their first letters, which stems them well enough in many languages.
 STEM_LETTERS = 5
 # The share of a turn's words that its scene's recap is taken to explain.
-ECHO = 0.15
-WORD_WEIGHT = 0.7
+ECHO = 0.12
+# The words of one turn are not independent evidence.
+WORD_WEIGHT = 0.8
+# Sentence embeddings help only where speakers are unknown, and are used only there.
+MEANING_WEIGHT = 5.0
 # How likely a character is to speak, by their part in the paragraph.
-VOICE = {Role.SPEAKS: 1.0, Role.PRESENT: 0.4, Role.MENTIONED: 0.03}
-UNNAMED_VOICE = 0.02
+VOICE = {Role.SPEAKS: 1.0, Role.PRESENT: 0.4, Role.MENTIONED: 0.1}
+UNNAMED_VOICE = 0.025
 # The cost of a change of scene inside an exchange, and what makes one cheaper.
 EXCHANGE_COST = 1.0
-SILENCE_WEIGHT = 1.5
+SILENCE_WEIGHT = 2.5
+USUAL_PAUSE = 3.0
 MARK_BONUS = {"heading": 5.0, "action": 1.5}
 # The cost of a scene without turns, for each speech that its paragraph reports.
 UNHEARD_COST = 2.0
@@ -44,13 +52,24 @@ def assign_scenes(
     episode: Episode, paragraphs: Sequence[str], cast: Sequence[Character], settings: Settings
 ) -> list[range]:
     """For each paragraph, the indices of its turns, or of its lines if there are no turns."""
+    options = settings.transcripts
     speech = episode.turns or episode.lines
     device = choose_device(settings.device)
     if not speech or not paragraphs:
         return [range(0)] * len(paragraphs)
+    if options.recap_distance != "combined":
+        return warp_turns([each.text for each in speech], paragraphs, options, device)
+    if options.parts_of_speech or options.window:
+        raise SettingsError(
+            "parts_of_speech and window belong to the thesis's distances: "
+            "choose a recap_distance such as nearest-vectors, or remove them"
+        )
     fit = WORD_WEIGHT * _word_fit(speech, paragraphs, device)
     fit += _speaker_fit(speech, paragraphs, cast, device)
-    skips = [UNHEARD_COST * count_speeches(paragraph) for paragraph in paragraphs]
+    if not settings.fast and not episode.turns:
+        encode = SentenceEncoder(settings.encoder, device).encode
+        fit += MEANING_WEIGHT * encode(paragraphs) @ encode([each.text for each in speech]).T
+    skips = [UNHEARD_COST * (count_speeches(paragraph) + 0.5) for paragraph in paragraphs]
     entries = _entry_costs(episode, speech)
     return dtw(-fit, Constraint(fit.new_tensor(skips), fit.new_tensor(entries)))
 
@@ -77,11 +96,11 @@ def _speaker_fit(
     """(scenes, turns): the log probability of each turn's speaker, by who each scene names."""
     labels = list(dict.fromkeys(each.speaker or "" for each in speech))
     listed = NameIndex(cast)
-    extras = [label for label in labels if label and not listed.bearers(label)]
+    extras = [label for label in labels if label and not meant(label, listed)]
     names = NameIndex([*cast, *(Character(label, (label.lower(),)) for label in extras)])
     columns = defaultdict(list)
     for column, label in enumerate(labels):
-        for character in names.bearers(label):
+        for character in chain(*meant(label, names)):
             columns[character].append(column)
 
     voices = []
@@ -112,6 +131,7 @@ def _entry_costs(episode: Episode, speech: Speech) -> list[float]:
         last = bisect_right(middles, (after.start, math.inf))
         cost -= max((bonus for _, bonus in middles[first:last]), default=0.0)
         if episode.timed:
-            cost -= SILENCE_WEIGHT * math.log1p(max(after.start - before.end, 0.0))
+            pause = max(after.start - before.end, 0.0)
+            cost += SILENCE_WEIGHT * (math.log1p(USUAL_PAUSE) - math.log1p(pause))
         costs.append(cost)
     return costs

@@ -72,18 +72,23 @@ _SPEECH = regex.compile(
 # Whom a verb of speech is aimed at: "tells her brother, Ser Jaime, and Tyrion".
 _NAME = r"\p{Lu}[\w.]*+(?: \p{Lu}[\w.]*+)*+(?!['’]s)"
 _HEARERS = regex.compile(
-    rf"(?: \w+ly)?(?P<aim> to| with)?(?: (?:his|her|their)(?: \w+){{1,2}},?)?"
-    rf" {_NAME}(?:(?:,| and|, and) {_NAME})*+"
+    r"(?: \w+ly)?(?P<aim>(?: (?:the|an?|his|her|their)(?: \w+){1,2})? (?:to|with))?"
+    rf"(?: the| (?:his|her|their)(?: \w+){{1,2}},?)? {_NAME}(?:(?:,| and|, and) {_NAME})*+"
 )
 _TAKES_HEARER = regex.compile(
     r"(?i)accus|advis|ask|assur|beg|caution|command|convinc|implor|inform|instruct|invit|order"
     r"|persuad|promis|question|reassur|remind|tell|thank|threat|urg|warn|answer|offer"
 )
+_ACTS = r" (?:\w+ly |then |also |just )?(?!(?:is|has|was|does|needs|as)\b)\p{Ll}+s\b"
 # Where the narrator takes over again: ", but Robert ignores her".
 _RESUMES = regex.compile(
-    rf"(?:[;:]|,? \b(?:but|and|while|whilst|before|until|when|as))(?: then)? "
-    rf"(?={_NAME} (?:\w+ly |then |also |just )?(?!(?:is|has|was|does|needs)\b)\p{{Ll}}+s\b)"
+    rf"(?:[;:]|,? \b(?:but|and|while|whilst|before|until|when|as))(?: then)? (?={_NAME}{_ACTS})"
 )
+# A sentence that only says how things are, just after speech, is more of that speech.
+_STATE = regex.compile(
+    r"\b(?:was|were|had|(?:is|are)(?! (?:\w+ly |then |also )?(?:\w+(?:ing|ed)|seen|shown)\b))\b"
+)
+_ACTION = regex.compile(rf"(?:\p{{Lu}}\w+|\b(?:s?he|and|who)){_ACTS}")
 _QUOTED = regex.compile(r"""["“][^"“”]*["”]?""")
 
 # A name that is where something comes from or points to, or an owner.
@@ -92,6 +97,9 @@ _OBLIQUE = regex.compile(
     r"|regarding|late)(?: (?:the|his|her|their)(?: [\w-]+){0,2},?)? "
 )
 _OWNER = regex.compile(r"['’]s?\s|(?: and \p{Lu}\w+)['’]s\s")
+_REACTION = regex.compile(
+    r"['’]s? (?:\w+ )?(?:\w+(?:ment|ance|tion|ity)|delight|disgust|dismay|horror|relief|surprise)\b"
+)
 # The recap's own tense is the present: other tenses tell of elsewhere.
 _OTHER_TENSE = regex.compile(
     r"(?: \w+ly| once| never)? (?:was|were|had|has(?! (?:a|an|the|his|her)\b)|will|would|could"
@@ -101,8 +109,12 @@ _OTHER_TENSE = regex.compile(
 
 def sentences(text: str) -> Iterator[Sentence]:
     """The sentences of a description, each with its narration told apart."""
+    reporting = False
     for sentence in split_sentences(text):
         narration = _QUOTED.sub(lambda quote: " " * len(quote[0]), sentence)
+        if reporting and _STATE.search(narration) and not _ACTION.search(narration):
+            yield Sentence(sentence, " " * len(sentence))
+            continue
         position = 0
         while verb := _SPEECH.search(narration, position):
             hearers = _HEARERS.match(narration, verb.end())
@@ -111,6 +123,7 @@ def sentences(text: str) -> Iterator[Sentence]:
             resumed = _RESUMES.search(narration, start)
             position = resumed.end() if resumed else len(narration)
             narration = narration[:start] + " " * (position - start) + narration[position:]
+        reporting = position > 0
         yield Sentence(sentence, narration)
 
 
@@ -128,8 +141,11 @@ def roles(text: str, find: Callable[[str], Sequence[AnyFound]]) -> Iterator[tupl
 
 def _role(sentence: Sentence, name: Found) -> Role:
     text, narration = sentence
-    if narration[name.start].isspace() or _OWNER.match(text, name.end):
+    if narration[name.start].isspace():
         return Role.MENTIONED
+    if _OWNER.match(text, name.end):
+        reacts = text.endswith(" to ", 0, name.start) and _REACTION.match(text, name.end)
+        return Role.PRESENT if reacts else Role.MENTIONED
     if _OBLIQUE.match(text, 0, name.start) or _OTHER_TENSE.match(text, name.end):
         return Role.MENTIONED
     return Role.SPEAKS if _SPEECH.search(narration) else Role.PRESENT

@@ -1,0 +1,58 @@
+"""People and places by named-entity recognition, with any transformers token classifier."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, Literal, NamedTuple
+
+import torch
+
+from b2m_torch.errors import UnavailableError
+
+Kind = Literal["person", "place"]
+
+_KINDS: dict[str, Kind] = {"PER": "person", "PERSON": "person", "LOC": "place", "GPE": "place"}
+_BATCH_SIZE = 16
+# A text beyond the model's length is read in pieces that overlap by this many tokens.
+_OVERLAP = 16
+
+
+class Entity(NamedTuple):
+    start: int
+    end: int
+    kind: Kind
+
+
+def recognise(texts: Sequence[str], model: str, device: torch.device) -> list[list[Entity]]:
+    """The people and places in each text. ``model`` is on the Hugging Face hub, or a folder."""
+    results = _load(model, device)(list(texts), batch_size=_BATCH_SIZE) if texts else []
+    return [
+        [
+            Entity(each["start"], each["end"], _KINDS[each["entity_group"]])
+            for each in result
+            if each["entity_group"] in _KINDS
+        ]
+        for result in results
+    ]
+
+
+@cache
+def _load(model: str, device: torch.device) -> Any:
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        with torch.device("cpu"):
+            return transformers.pipeline(
+                "token-classification",
+                model,
+                device=device,
+                model_kwargs={"use_safetensors": True},
+                aggregation_strategy="first",
+                stride=_OVERLAP,
+            )
+    except (OSError, ValueError) as error:
+        raise UnavailableError(
+            f"the entity model {model} can't be loaded ({str(error).splitlines()[0]}): "
+            "check its name and the network, or set transcripts.entities to list"
+        ) from error
