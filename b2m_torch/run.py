@@ -1,17 +1,22 @@
-"""``Run``: an alignment with its story, and what can be done with it."""
+"""``Run``: an alignment with its story, and what can be done with it.
 
-from dataclasses import fields
+Each method imports what it needs, so that opening a run and searching it is quick.
+"""
+
+from dataclasses import fields, replace
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from b2m_torch.analysis.metrics import Scores, score
 from b2m_torch.errors import InputError, SettingsError
+from b2m_torch.progress import Progress, silent
 from b2m_torch.readers.file_lists import PathName
-from b2m_torch.readers.tables import read_labels
 from b2m_torch.result import Result
 from b2m_torch.writers import stored
-from b2m_torch.writers.figures import alignment_svg
-from b2m_torch.writers.run_folder import write_run
+
+if TYPE_CHECKING:
+    from b2m_torch.analysis.descriptions import Description
+    from b2m_torch.analysis.search import Hit
 
 
 class Run(Result):
@@ -25,10 +30,14 @@ class Run(Result):
 
     def save(self, folder: PathName) -> None:
         """Write the run folder. Only files that an earlier run wrote there are replaced."""
+        from b2m_torch.writers.run_folder import write_run
+
         write_run(self, Path(folder))
 
     def evaluate(self, labels: PathName | None = None) -> Scores:
         """Score against a table of labels; by default, against those that the run was given."""
+        from b2m_torch.readers.tables import read_labels
+
         if labels is None and not self.labels:
             raise SettingsError("this run has no labels: give --labels FILE")
         rows = read_labels(Path(labels), len(self.story.book.chapters)) if labels else self.labels
@@ -37,9 +46,56 @@ class Run(Result):
             raise InputError(labels, "no row lies in an episode of this run: check the episodes")
         return scores
 
+    def describe(
+        self,
+        top: int | None = None,
+        *,
+        frame_model: str | None = None,
+        device: str = "auto",
+        progress: Progress = silent,
+    ) -> "list[Description]":
+        """The book's narration around confidently matched lines, the richest ``top`` first.
+
+        With video each has a frame: the nearest still, or the one that ``frame_model`` finds most
+        like the text. That is an image-text model such as "google/siglip-base-patch16-224".
+        """
+        from b2m_torch.analysis.descriptions import find_descriptions
+
+        if frame_model and not self.pictures.stills:
+            raise SettingsError("this run has no stills to choose from: align with --video")
+        descriptions = find_descriptions(self)[:top]
+        if not (frame_model and descriptions):
+            return descriptions
+        from b2m_torch.analysis.descriptions.frame_choice import choose_frames
+
+        return choose_frames(descriptions, self.pictures.stills, frame_model, device, progress)
+
+    def export(self, to: str, out: PathName, *, progress: Progress = silent) -> list[Path]:
+        """Write the run in another program's format, and return the paths written.
+
+        Args:
+            to: "webvtt" or "ffmetadata" for chapters; "subtitles" (WebVTT) or "srt" for lines
+                with speakers; "elan"; "markdown" or "mediawiki" for tables; "jsonl" or
+                "videofolder" for clips with their prose; "offsets" to share without any text.
+            out: a folder or, with a suffix, a file. Files that b2m did not write are never
+                replaced.
+        """
+        from b2m_torch.writers.exports import export
+
+        return export(self, to, Path(out), progress)
+
+    def with_offsets(self, offsets: PathName) -> Self:
+        """This run with the alignment that somebody exported as "offsets" from the same texts."""
+        from b2m_torch.writers.exports.offsets import read_offsets
+
+        segments = read_offsets(Path(offsets), self.story)
+        return replace(self, alignment=replace(self.alignment, segments=segments))
+
     def __repr__(self) -> str:
         chapters = len(self.story.book.chapters)
         return f"<Run {self.name!r}: {len(self.segments)} segments, {chapters} chapters>"
 
     def _repr_svg_(self) -> str:
+        from b2m_torch.writers.figures import alignment_svg
+
         return alignment_svg(self)

@@ -1,0 +1,64 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from b2m_torch.cli import options
+from b2m_torch.cli.display import progress_bars, show_json
+
+if TYPE_CHECKING:
+    from b2m_torch.analysis.descriptions import Description
+
+_COLOURS = {"adjective": "magenta", "verb": "cyan", "character": "yellow"}
+
+
+@click.command("describe")
+@click.argument("run", type=options.PATH)
+@click.option(
+    "--top", type=click.IntRange(1), help="How many to show.  [default: 20, or all with --json]"
+)
+@click.option(
+    "--frame-model",
+    metavar="MODEL",
+    help="Choose frames with an image-text model, such as google/siglip-base-patch16-224.",
+)
+@options.device
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def command(
+    run: Path, top: int | None, frame_model: str | None, device: str | None, as_json: bool
+) -> None:
+    """List the book's descriptions of what is on screen, the richest first."""
+    from b2m_torch.run import Run
+    from b2m_torch.text.wording import stretch
+
+    loaded = Run.load(run)
+    with progress_bars() as progress:
+        descriptions = loaded.describe(
+            top or (None if as_json else 20),
+            frame_model=frame_model,
+            device=device or "auto",
+            progress=progress,
+        )
+    if not descriptions:
+        click.echo("No narration lies near a confidently matched line of dialog.", err=True)
+    if as_json:
+        show_json(descriptions)
+        return
+    for rank, each in enumerate(descriptions, start=1):
+        where = f"chapter {each.chapter}, paragraph {each.paragraph}"
+        click.secho(f"{rank}. {stretch(each, loaded.story)}; {where}", bold=True)
+        _show(each)
+
+
+def _show(description: "Description") -> None:
+    from b2m_torch.text.wording import one_line
+
+    text = description.text
+    click.echo(f"   {one_line(text)}")
+    for kind, colour in _COLOURS.items():
+        marks = (mark for mark in description.marks if mark.kind == kind)
+        if words := dict.fromkeys(mark.name or text[mark.start : mark.end] for mark in marks):
+            click.secho(f"   {kind}s: {one_line(', '.join(words))}", fg=colour)
+    if description.frame:
+        click.echo(f"   frame: {description.frame.path}")
+    click.echo()

@@ -1,0 +1,31 @@
+from pathlib import Path
+
+import click
+
+from b2m_torch.cli import options
+from b2m_torch.cli.display import progress_bars
+
+
+@click.command("export")
+@click.argument("run", type=options.PATH)
+@click.option("--to", required=True, metavar="FORMAT", help="One of the formats above.")
+@click.option("--out", type=options.PATH, help="A folder or a file.  [default: RUN/exports]")
+@click.option("--offsets", type=options.PATH, help="Take the alignment from this shared file.")
+def command(run: Path, to: str, out: Path | None, offsets: Path | None) -> None:
+    """Write a run in another program's format.
+
+    \b
+    webvtt, ffmetadata    the book's chapters as a player's chapters
+    subtitles, srt        the lines with their speakers, as WebVTT or SubRip
+    elan                  tiers for chapters, passages, scenes and speakers
+    markdown, mediawiki   tables of episodes and chapters
+    jsonl, videofolder    clips paired with prose; the second cuts the video
+    offsets               the alignment without any text, for sharing
+    """
+    from b2m_torch.run import Run
+
+    loaded = Run.load(run).with_offsets(offsets) if offsets else Run.load(run)
+    with progress_bars() as progress:
+        paths = loaded.export(to, out or run / "exports", progress=progress)
+    for path in paths:
+        click.echo(path)

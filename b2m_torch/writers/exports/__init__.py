@@ -1,0 +1,86 @@
+"""A run in the formats of other programs. Each format has a module."""
+
+import pkgutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from b2m_torch.errors import OutputError, SettingsError
+from b2m_torch.output import output_folder
+from b2m_torch.progress import Progress, silent
+from b2m_torch.result import Result
+
+VIDEO_FOLDER = "videofolder"
+
+
+class Format(NamedTuple):
+    """A text format. ``renderer`` is imported only when it is used.
+
+    A timed format has a file per episode, and its renderer takes the result and the episode.
+    """
+
+    file: str
+    renderer: str
+    timed: bool = False
+
+
+FORMATS = {
+    "webvtt": Format("chapters.vtt", "webvtt:chapters", timed=True),
+    "ffmetadata": Format("chapters.ffmetadata", "ffmetadata:chapters", timed=True),
+    "subtitles": Format("subtitles.vtt", "webvtt:subtitles", timed=True),
+    "srt": Format("subtitles.srt", "srt:subtitles", timed=True),
+    "elan": Format("annotations.eaf", "elan:annotations", timed=True),
+    "markdown": Format("chapters.md", "markdown:tables"),
+    "mediawiki": Format("chapters.wiki", "mediawiki:tables"),
+    "jsonl": Format("pairs.jsonl", "jsonl:pairs"),
+    "offsets": Format("offsets.json", "offsets:share"),
+}
+NAMES = (*FORMATS, VIDEO_FOLDER)
+
+
+def export(result: Result, to: str, out: Path, progress: Progress = silent) -> list[Path]:
+    """Write one of ``NAMES`` into the folder ``out``, and return the paths.
+
+    For a text format, an ``out`` that has a suffix and is no folder names the file itself.
+    """
+    if to not in NAMES:
+        raise SettingsError(f"unknown format {to!r}: choose one of {', '.join(NAMES)}")
+    inputs = [Path(each.path) for each in result.record.inputs]
+    if to == VIDEO_FOLDER:
+        from b2m_torch.writers.exports.video_folder import CLIPS, write_video_folder
+
+        with output_folder(out, [CLIPS], inputs) as draft:
+            write_video_folder(result, draft / CLIPS, progress)
+        return [out / CLIPS]
+
+    path = out if out.suffix and not out.is_dir() else out / FORMATS[to].file
+    texts = _render(result, to, path)
+    _spare_run_files(path)
+    with output_folder(path.parent, [each.name for each in texts], inputs) as draft:
+        for each, text in texts.items():
+            (draft / each.name).write_bytes(text.encode())
+    return list(texts)
+
+
+def _render(result: Result, to: str, path: Path) -> dict[Path, str]:
+    render: Callable[..., str] = pkgutil.resolve_name(f"{__name__}.{FORMATS[to].renderer}")
+    if not FORMATS[to].timed:
+        return {path: render(result)}
+    episodes = result.story.episodes
+    if untimed := [episode.number for episode in episodes if not episode.timed]:
+        raise SettingsError(
+            f"{to} needs times, and episode {untimed[0]} has only line numbers: "
+            "align it with subtitles or video, or export markdown, mediawiki, jsonl or offsets"
+        )
+    if len(episodes) == 1:
+        return {path: render(result, episodes[0])}
+    return {path.with_stem(f"{path.stem}-e{e.number:02}"): render(result, e) for e in episodes}
+
+
+def _spare_run_files(path: Path) -> None:
+    """b2m wrote a run's files too, so the manifest alone would let an export replace them."""
+    from b2m_torch.writers.run_folder import RUN_FILES
+    from b2m_torch.writers.stored import STORY
+
+    if path.name in RUN_FILES and path.with_name(STORY).exists():
+        raise OutputError(f"{path} belongs to a run: choose another --out")
