@@ -164,8 +164,11 @@ def _with_dataset(named: _Files, folder: Path, name: str, progress: Progress) ->
 
 
 def _in_folder(folder: Path, role: str) -> tuple[Path, ...]:
-    """The dataset's ``ROLE.SUFFIX`` or the files in its ``ROLE/``, in any letter case."""
-    entries = [entry for entry in sorted(folder.glob("*")) if entry.stem.casefold() == role]
+    """The dataset's ``ROLE.SUFFIX`` or the files in its ``ROLE/``, in any case or number."""
+    singular = role.removesuffix("s")
+    entries = [
+        e for e in sorted(folder.glob("*")) if e.stem.casefold().removesuffix("s") == singular
+    ]
     folders = [entry for entry in entries if entry.is_dir() and files_in(entry)]
     if role == "faces":
         return tuple(folders[:1])

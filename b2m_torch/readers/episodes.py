@@ -11,8 +11,9 @@ from b2m_torch.readers.file_lists import natural_order
 _EPISODE_CODE = re.compile(
     r"(?i)(?<![a-z])s(\d{1,4})[ ._-]?ep?(\d{1,3})(?!\d)|(?<![a-z\d])(\d{1,2})x(\d{2,3})(?!\d)"
 )
+# The ".en" or ".pt-BR.forced" after a title, which "part.two" and "part.ii" are not.
 _LANGUAGE_TAGS = re.compile(
-    r"(?i)(?:\.(?!(?:one|two|six|ten|[ivx]+)$)[a-z]{2,3}(?:-[a-z]{2})?|\.forced)+$"
+    r"(?:\.(?!(?:one|two|six|ten|[ivx]+)$)[a-z]{2,3}(?:-[A-Za-z]{2})?|\.forced)+$"
 )
 
 _Code = tuple[int, int]

@@ -1,5 +1,7 @@
 """A file's bytes as text, whatever its encoding."""
 
+import re
+import unicodedata
 from pathlib import Path
 
 import chardet
@@ -8,9 +10,12 @@ from b2m_torch.errors import InputError
 
 MEGABYTE = 1_000_000
 
+# Colour codes, control characters, and byte order marks (joined files have one at each seam).
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff]")
+
 
 def read_text(path: Path, max_bytes: int) -> str:
-    """The text of a file, with ``\\n`` for every line ending and no byte order mark.
+    """The text of a file, with ``\\n`` for every line ending, accents composed and no BOM.
 
     Raises ``InputError`` for a file that is missing, empty, binary or over ``max_bytes``.
     """
@@ -19,8 +24,7 @@ def read_text(path: Path, max_bytes: int) -> str:
     encoding = chardet.detect(data, encoding_era=era, max_bytes=len(data))["encoding"]
     if encoding is None:
         raise InputError(path, "this is not a text file: save or export it as plain text")
-    # Files joined end to end carry a byte order mark at each seam.
-    text = data.decode(encoding, errors="replace").replace("\ufeff", "")
+    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", data.decode(encoding, errors="replace")))
     if not text.strip():
         raise InputError(path, "the file is empty: save or download it again")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

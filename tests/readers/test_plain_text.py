@@ -30,3 +30,9 @@ def test_bad_files(tmp_path, content, message):
         path.write_bytes(content)
     with pytest.raises(InputError, match=f"text.txt: .*{message}"):
         read_text(path, 1000)
+
+
+def test_accents_are_composed_and_control_characters_go(tmp_path):
+    path = tmp_path / "text.txt"
+    path.write_text("The cafe\u0301 is \x1b[32mopen\x1b[0m.\n\ufeffCome in.\x1a", "utf-8")
+    assert read_text(path, 1000) == "The café is open.\nCome in."

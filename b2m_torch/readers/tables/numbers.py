@@ -1,18 +1,18 @@
 """Numbers and times as people and spreadsheets write them.
 
-A ``ValueError`` from here finishes the sentence that starts with the cell's column and text.
+Cells come in lower case. A ``ValueError`` finishes a sentence that starts with the cell's text.
 """
 
 import math
 import re
 from collections.abc import Iterable
 
-_PLAIN = re.compile(r"\+?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
+_PLAIN = re.compile(r"\+?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,.\s'’])\d{3})(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _DECIMALS = re.compile(r"\d([.,])\d+$")
-_CLOCK = re.compile(r"(?i)(?:(\d+):(?=[0-5]?\d:))?(\d+):([0-5]?\d(?:[.,]\d+)?)\s*(?:([ap])m)?")
-_WITH_UNITS = re.compile(r"(?i)(?=\d)(?:(\d+) ?h ?)?(?:(\d+) ?m(?:in)? ?)?(?:([\d.,]+) ?s(?:ec)?)?")
+_CLOCK = re.compile(r"(?:(\d+):(?=[0-5]?\d:))?(\d+):([0-5]?\d(?:[.,]\d+)?)\s*(?:([ap])m)?")
+_WITH_UNITS = re.compile(r"(?=\d)(?:(\d+) ?h ?)?(?:(\d+) ?m(?:in)? ?)?(?:([\d.,]+) ?s(?:ec)?)?")
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
@@ -38,11 +38,11 @@ def parse_number(cell: str, mark: str | None) -> float:
 
 
 def parse_time(cell: str, mark: str | None) -> float:
-    """Seconds, from "62.5", "1:02.5", "0:01:02,500", "12:01:02 AM" or "1m 2.5s"."""
+    """Seconds, from "62.5", "1:02.5", "0:01:02,500", "12:01:02 am" or "1m 2.5s"."""
     if clock := _CLOCK.fullmatch(cell):
         hours, minutes, seconds, half = clock.groups(default="0")
         if half != "0":
-            hours = str(int(hours) % 12 + (12 if half in "pP" else 0))
+            hours = str(int(hours) % 12 + (12 if half == "p" else 0))
         return _seconds(hours, minutes, float(seconds.replace(",", ".")))
     if units := _WITH_UNITS.fullmatch(cell):
         hours, minutes, seconds = units.groups(default="0")

@@ -6,30 +6,21 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 
 from b2m_torch.errors import InputError
 from b2m_torch.readers.plain_text import MEGABYTE, read_text
+from b2m_torch.readers.tables.header import find_header
 from b2m_torch.readers.tables.numbers import decimal_mark, parse_number, parse_time
 from b2m_torch.story import Span
+from b2m_torch.text.tokens import fold
 
 TABLE_SUFFIXES = (".csv", ".tsv")
 SPREADSHEET_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers")
 MAX_BYTES = 50 * MEGABYTE
 
-_SEPARATORS = ",;\t|"
-_TITLE_LINES = 30
+_COMMENTS = ("# ", "```")
 _TIME_COLUMNS = ("start", "end")
-_SYNONYMS = {
-    "ep": "episode",
-    "start_time": "start",
-    "end_time": "end",
-    "alias": "aliases",
-    "episode_number": "episode",
-    "chapter_number": "chapter",
-}
-_UNIT = re.compile(r"[(\[](?:s|secs?|seconds|lines?|[hms:.]{4,})[)\]]")
 # The apostrophe that keeps a spreadsheet from running a cell as a formula.
 _FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@\t\n])")
 _NOTHING = {"", "-", "–", "—", "none", "null", "na", "n/a", "#n/a", "nan"}
@@ -82,7 +73,7 @@ class Row:
         if cell.casefold() in _NOTHING:
             return None
         try:
-            return parse_number(cell, self._table.decimal_mark)
+            return parse_number(fold(cell), self._table.decimal_mark)
         except ValueError as error:
             raise self.error(f"{column} {cell!r} {error}") from None
 
@@ -110,7 +101,7 @@ class Row:
 
     def _time(self, column: str) -> float:
         try:
-            return parse_time(self.text(column), self._table.decimal_mark)
+            return parse_time(fold(self.text(column)), self._table.decimal_mark)
         except ValueError as error:
             raise self.error(f"{column} {self.text(column)!r} {error}") from None
 
@@ -121,23 +112,24 @@ def read_rows(path: Path, required: Sequence[str]) -> list[Row]:
     Column names are matched in any letter case. The separator is the one that yields that header.
     """
     text = _table_text(path)
-    found = _find_header(text, required)
-    if found is None:
+    header = find_header(text, required)
+    if header is None:
         problem = f"no header with the columns {', '.join(required)}: put it in the first line"
         raise InputError(path, problem)
-    separator, header_line, header = found
-    if twice := [name for name in required if header.count(name) > 1]:
-        raise InputError(path, f"two columns are {twice[0]}: rename one", f"line {header_line}")
-    table = _Table(path, {name: [] for name in header if name})
-    positions = [(header.index(name), cells) for name, cells in table.columns.items()]
+    names, separator = header.names, header.separator
+    if twice := [name for name in required if names.count(name) > 1]:
+        raise InputError(path, f"two columns are {twice[0]}: rename one", f"line {header.line}")
+    table = _Table(path, {name: [] for name in names if name})
+    positions = [(names.index(name), cells) for name, cells in table.columns.items()]
     rows: list[Row] = []
     for line, cells in _records(text, separator, path):
-        if line <= header_line or _is_filler(cells, header):
+        is_filler = not any(cells) or cells[0].startswith(_COMMENTS) or header.is_echoed_by(cells)
+        if line <= header.line or is_filler:
             continue
         row = Row(table, len(rows), line)
-        if any(cells[len(header) :]):
+        if any(cells[len(names) :]):
             raise row.error(f"more cells than columns: quote any cell that holds {separator!r}")
-        cells += [""] * (len(header) - len(cells))
+        cells += [""] * (len(names) - len(cells))
         for position, column in positions:
             column.append(_FORMULA_GUARD.sub("", cells[position]))
         rows.append(row)
@@ -146,36 +138,14 @@ def read_rows(path: Path, required: Sequence[str]) -> list[Row]:
 
 def column_names(path: Path, required: Sequence[str]) -> list[str]:
     """The columns of a table, or none if it lacks one of those ``required``."""
-    found = _find_header(_table_text(path), required)
-    return found[2] if found else []
+    header = find_header(_table_text(path), required)
+    return header.names if header else []
 
 
 def _table_text(path: Path) -> str:
     if path.suffix.lower() in SPREADSHEET_SUFFIXES:
         raise InputError(path, "this is a spreadsheet's own format: save it as CSV")
     return read_text(path, MAX_BYTES)
-
-
-def _find_header(text: str, required: Sequence[str]) -> tuple[str, int, list[str]] | None:
-    """The separator, the line and the column names. A title may hold a lone column's name too."""
-    headers = [
-        (separator, number, names)
-        for number, line in enumerate(islice(io.StringIO(text), _TITLE_LINES), start=1)
-        for separator in _SEPARATORS
-        if len(line) < csv.field_size_limit()
-        and set(required) <= set(names := _column_names(line, separator))
-    ]
-    return max(headers, key=lambda header: len(set(header[2]) - {""}), default=None)
-
-
-def _column_names(line: str, separator: str) -> list[str]:
-    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-    return [_column_name(cell) for cell in cells]
-
-
-def _column_name(cell: str) -> str:
-    name = "_".join(re.findall(r"[^\s_:#*-]+", _UNIT.sub("", cell.casefold())))
-    return _SYNONYMS.get(name, name)
 
 
 def _records(text: str, separator: str, path: Path) -> Iterator[tuple[int, list[str]]]:
@@ -192,10 +162,3 @@ def _records(text: str, separator: str, path: Path) -> Iterator[tuple[int, list[
     except csv.Error:
         problem = 'a quotation mark is out of place: put the cell in "…" and double those within it'
         raise InputError(path, problem, f"line {line}") from None
-
-
-def _is_filler(cells: list[str], header: list[str]) -> bool:
-    """An empty row, a comment, or the header again where tables were pasted together."""
-    if not any(cells) or cells[0].startswith("# "):
-        return True
-    return all(_column_name(cell) == name for cell, name in zip(cells, header, strict=False))

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import regex
 
+from b2m_torch.readers.transcripts.form import Form
 from b2m_torch.readers.transcripts.labels import Label
 from b2m_torch.readers.transcripts.marks import STAGE_BUSINESS, is_heading, is_set_phrase
 from b2m_torch.readers.transcripts.source import indent, is_finished
-from b2m_torch.readers.transcripts.styles import COLON
 from b2m_torch.readers.wrapping import is_hard_wrapped
 from b2m_torch.text.sentences import ends_sentence
 
@@ -31,17 +31,22 @@ class Block:
 
 
 def cut_blocks(
-    lines: Sequence[str], labels: Sequence[Label], extent: range, screenplay: bool
+    lines: Sequence[str], labels: Sequence[Label], extent: range, form: Form
 ) -> list[Block]:
     label_at = {label.index: label for label in labels}
-    by_colons = 2 * sum(label.style is COLON and bool(label.rest) for label in labels) > len(labels)
-    line_by_line = by_colons and not is_hard_wrapped(lines[extent.start : extent.stop])
+    by_fans = form is Form.FAN_TRANSCRIPT
+    line_by_line = by_fans and not is_hard_wrapped(lines[extent.start : extent.stop])
 
     def breaks(block: Block, line: str) -> bool:
         previous = block.lines[-1]
         if block.heading or STAGE_BUSINESS.match(line):
             return True
-        if screenplay and block.label and len(block.lines) > 1 and previous[-1:] != ")":
+        if (
+            form is Form.SCREENPLAY
+            and block.label
+            and len(block.lines) > 1
+            and previous[-1:] != ")"
+        ):
             return indent(line) + _DEDENT <= indent(previous)
         return (
             line_by_line and is_finished(previous) and not (_in_brackets(previous) or indent(line))
@@ -52,7 +57,7 @@ def cut_blocks(
         line = lines[index]
         if label := label_at.get(index):
             blocks.append(Block(index, [_opening(label)], label))
-        elif is_heading(line) or (by_colons and _names_a_place(line, lines[index - 1])):
+        elif is_heading(line) or (by_fans and _names_a_place(line, lines[index - 1])):
             blocks.append(Block(index, [line], heading=True))
         elif line and blocks and lines[index - 1] and not breaks(blocks[-1], line):
             blocks[-1].lines.append(line)

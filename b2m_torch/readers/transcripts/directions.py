@@ -6,8 +6,8 @@ from typing import NamedTuple
 import regex
 
 from b2m_torch.readers.transcripts.blocks import Block
+from b2m_torch.readers.transcripts.form import Form
 from b2m_torch.readers.transcripts.marks import STAGE_BUSINESS
-from b2m_torch.readers.transcripts.styles import COLON
 from b2m_torch.text.tokens import WORD
 
 # Printers leave the bracket open where a direction ends its line: "Farewell.   [Exit."
@@ -21,11 +21,9 @@ _SPOKEN_PARENTHESIS = regex.compile(r"(?<=[\p{L},;]\s+)\((?!_)")
 _ITALIC_PARAGRAPH = regex.compile(r"\s*+([_*])[\s\S]*\1[.,]?")
 _VERSE = regex.compile(r"(?:\s++_?[\p{Lu}'].*(?:\n|\Z)){3,}")
 _QUOTED = regex.compile(r'"[^"]*"|“[^“”]*”')
-_PERSONAL = regex.compile(
-    r"[?!]|\bI\b|(?i:\b(?:me|my|we|our|you|your|thou|thee|thy|je|tu|vous|ich|du)\b)"
-)
-_UPPER_NAME = regex.compile(r"\b\p{Lu}{3,}\b")
-_OPENING_BLOCKS = 50
+_PERSONAL = regex.compile(r"\bI\b|(?i:\b(?:me|my|we|our|you|your|thou|thee|thy|je|tu|vous|ich)\b)")
+_TITLE = regex.compile(r"\s*+(?:\p{Lu}[\p{L}'’]*+ ?){1,6}")
+_SUBJECT = regex.compile(r"\b\p{Lu}{3,}+\b|\A\p{Lu}\p{L}++(?= )")
 _NOT_NAMES = {"the", "a", "and", "of", "all", "both", "one", "first", "second", "old", "young"}
 _NOT_A_BREAK = regex.compile(r"[^\n]")
 
@@ -41,33 +39,29 @@ class Aside(NamedTuple):
 class Conventions:
     """How one script sets its directions."""
 
-    def __init__(
-        self, blocks: Sequence[Block], speakers: Collection[str], screenplay: bool
-    ) -> None:
-        self._screenplay = screenplay
+    def __init__(self, blocks: Sequence[Block], speakers: Collection[str], form: Form) -> None:
+        self._form = form
         words = {word.casefold() for name in speakers for word in name.split()}
         self._names = words - _NOT_NAMES
         text = "\n".join(block.text for block in blocks)
-        is_play = not any(
-            block.label and block.label.style is COLON for block in blocks[:_OPENING_BLOCKS]
-        )
-        self._parentheses_are_spoken = is_play and text.count("[") > text.count("(")
+        self._parentheses_are_spoken = form is Form.PLAY and text.count("[") > text.count("(")
         loose = list(_loose_paragraphs(blocks))
         marked = sum(_is_marked(paragraph) for paragraph in loose)
         self._marks_action = marked > (len(loose) - marked) / 2
 
     def goes_on_speaking(self, paragraph: str) -> bool:
         """Whether a paragraph without a label belongs to the turn before it."""
-        if self._screenplay or is_action(paragraph):
+        if self._form is Form.SCREENPLAY or is_action(paragraph):
             return False
-        spoken = _QUOTED.sub("", _DIRECTION.sub("", paragraph))
+        spoken = _QUOTED.sub("", _DIRECTION.sub("", paragraph)).rstrip()
         if _PERSONAL.search(spoken):
             return True
-        opening = WORD.search(spoken)
-        names = _UPPER_NAME.findall(spoken)
-        if opening and not paragraph[:1].isspace() and spoken[opening.end() :][:1] == " ":
-            names.append(opening[0])
-        return self._marks_action and not any(name.casefold() in self._names for name in names)
+        if _TITLE.fullmatch(spoken) or self._tells_of_a_speaker(spoken):
+            return False
+        return self._marks_action or spoken.endswith(("?", "!"))
+
+    def _tells_of_a_speaker(self, text: str) -> bool:
+        return any(name.casefold() in self._names for name in _SUBJECT.findall(text))
 
     def take_apart(self, text: str) -> tuple[list[str], list[Aside]]:
         """A block's lines with the directions blanked, and those directions."""

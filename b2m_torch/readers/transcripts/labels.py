@@ -51,7 +51,8 @@ def find_labels(lines: Sequence[str]) -> list[Label]:
     usual = found.pop(style)
     # Editions that set names in capitals often leave "First Citizen" in lower case.
     minor = [] if style is COLON else found.get(PLAIN_ALONE if style.own_line else PLAIN_INLINE, [])
-    labels = _Layout(usual, lines).select(_by_line(usual, _recurring(minor)))
+    tabbed = [label for label in minor if "\t" in lines[label.index].strip()]
+    labels = _Layout(usual, lines).select(_by_line(usual, _recurring(minor), tabbed))
     speakers = recurring_names(labels)
     # A screenplay's action opens with names in capitals all the time.
     inline = [COLON] if any(map(SLUGLINE.match, lines)) else [s for s in STYLES if not s.loose]
@@ -145,27 +146,28 @@ class _Layout:
             if not speech or is_heading(speech):
                 return False
             return known or bool(_LOWER_CASE.search(speech))
-        if known or label.upper:
+        if known or label.upper or label.style.loose:
             return True
         # Seen once, "she said: no" and "One thing: go" are phrases of a speech.
         opens_lower = self._lines[label.index].lstrip()[:1].islower()
         return not (self._upper or opens_lower or (label.rest[:1].islower() and " " in label.name))
 
     def _is_in_place(self, label: Label, known: bool) -> bool:
-        depth = indent(self._lines[label.index])
+        depth, loose = indent(self._lines[label.index]), label.style.loose
         if self._margin >= _CENTRED_INDENT:
-            if depth < self._margin / 2:
-                return False
-        elif depth != self._margin and (label.style.loose or (label.style.own_line and not known)):
+            aligned = depth >= self._margin / 2
+        else:
+            aligned = abs(depth - self._margin) <= 1 and bool(depth) == bool(self._margin)
+        if not aligned and (loose or self._margin >= _CENTRED_INDENT):
             return False
-        if not self._blank_above:
-            return known or not label.style.loose or self._margin > 0
-        if _opens_paragraph(label, self._lines):
-            return True
-        finished = is_finished(self._lines[label.index - 1])
-        if label.style is COLON:
-            return known or finished
-        return known and finished and not label.style.loose and abs(depth - self._margin) <= 1
+        if self._blank_above and not _opens_paragraph(label, self._lines):
+            finished = is_finished(self._lines[label.index - 1])
+            if label.style is COLON:
+                return known or finished
+            return known and aligned and (self._margin > 0 if loose else finished)
+        if loose:
+            return known or self._blank_above or self._margin > 0
+        return known or aligned or not label.style.own_line
 
     def _below(self, label: Label, reach: int) -> str:
         return next(filter(None, self._lines[label.index + 1 : label.index + 1 + reach]), "")

@@ -15,8 +15,8 @@ from b2m_torch.readers.transcripts.abbreviations import full_names
 from b2m_torch.readers.transcripts.blocks import Block, cut_blocks
 from b2m_torch.readers.transcripts.directions import Conventions, is_action
 from b2m_torch.readers.transcripts.extent import play_extent
+from b2m_torch.readers.transcripts.form import form_of
 from b2m_torch.readers.transcripts.labels import Label, find_labels, recurring_names
-from b2m_torch.readers.transcripts.marks import SLUGLINE
 from b2m_torch.readers.transcripts.source import script_lines
 from b2m_torch.readers.transcripts.styles import COLON
 from b2m_torch.story import Direction, Episode, Line, Turn
@@ -60,9 +60,9 @@ def read_transcript(path: Path, episode: int) -> Episode:
     if not labels or sum(map(bool, lines)) > _MOST_LINES_PER_TURN * len(labels):
         problem = "no speakers found: start each turn with `NAME: `, or give prose with --recaps"
         raise InputError(path, problem)
-    screenplay = labels[0].style is not COLON and any(map(SLUGLINE.match, lines))
-    blocks = cut_blocks(lines, labels, extent, screenplay)
-    conventions = Conventions(blocks, {label.name for label in labels}, screenplay)
+    form = form_of(lines, labels)
+    blocks = cut_blocks(lines, labels, extent, form)
+    conventions = Conventions(blocks, {label.name for label in labels}, form)
     speeches, directions = _read_blocks(blocks, conventions, episode)
     described = [*lines[: extent.start], *(direction.text for direction in directions)]
     names = full_names([label.name for label in labels], described)

@@ -17,7 +17,7 @@ class Style(NamedTuple):
     own_line: bool = False
 
 
-_JOINER = r"(?:and|&|et|und|of|the|de|du|la|le|von|van|#?\d{1,2})(?![^\W_])"
+_JOINER = r"(?:and|&|et|und|of|the|de|du|la|le|von|van|N[oO]\. ?\d|#?\d{1,2})(?![^\W_])"
 _ORDINAL = r"(?:\d{1,2}(?i:st|nd|rd|th|d)?\.?[ _])?"
 _TITLE = r"(?i:mrs?|ms|dr|st|mme|mlle|capt|col|gen|lt|sgt|prof|rev)\. ?"
 _INITIAL = r"\p{Lu}\. ?(?=\p{Lu}[.\p{Lu}])"
@@ -35,7 +35,7 @@ _NO_SPEECH = "(?P<rest>)"
 
 def _name(word: str, between: str = _SPACE) -> str:
     word = f"(?:{_TITLE}|{_INITIAL}){{0,3}}{word}"
-    return f"(?P<name>{_ORDINAL}{word}(?:{between}(?:{word}|{_JOINER})){{0,5}})"
+    return f"(?P<name>{_ORDINAL}{word}(?:{between}(?:{_JOINER}|{word})){{0,5}})"
 
 
 def _style(*parts: str, loose: bool = False, own_line: bool = False) -> Style:

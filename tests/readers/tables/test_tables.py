@@ -33,6 +33,7 @@ def table(tmp_path):
     "text",
     [
         HEADER + BODY,
+        f"```csv\n{HEADER},(s),s,,\n{BODY}```\n".replace("62.5", "６２．５"),
         "\ufeff" + (HEADER + BODY).replace("\n", "\r\n"),
         (HEADER + BODY).replace(",", "\t"),
         (HEADER + BODY).replace(",", " , "),

@@ -270,3 +270,15 @@ def test_real_novels_are_no_scripts(data):
         assert not looks_like_script(path.read_text("utf-8", errors="replace")), path
     with pytest.raises(InputError, match="no speakers"):
         read_transcript(data / "little-princess/book.txt", 1)
+
+
+def test_narration_and_titles_between_turns_are_not_spoken(read):
+    between = ["ADA and BEN ride off. BEN doesn't look back!", "Commercial Break"]
+    episode = read("ADA: Go.\n[Rain.]\n{}\nBEN: No.\n{}\nWOMAN NO. 1: Halt.\n".format(*between))
+    assert turns(episode) == ["Ada| Go.", "Ben| No.", "Woman No. 1| Halt."]
+    assert [each.text for each in episode.directions] == ["Rain", *between]
+
+
+def test_a_tab_after_the_name_marks_even_a_part_that_speaks_once(read):
+    episode = read("ADA\tGo on,\n\tgo.\n\nFirst Lord\tIndeed.\n\nADA\tSo.\n")
+    assert turns(episode) == ["Ada| Go on, go.", "First Lord| Indeed.", "Ada| So."]
