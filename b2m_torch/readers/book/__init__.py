@@ -46,7 +46,7 @@ def _compile(heading_pattern: str) -> re.Pattern[str]:
         return re.compile(heading_pattern)
     except re.error as error:
         raise SettingsError(
-            f"heading_pattern {heading_pattern!r} is not a regular expression ({error}): "
+            f"the heading pattern {heading_pattern!r} is not a regular expression ({error}): "
             "write one such as 'Chapter [0-9]+'"
         ) from None
 

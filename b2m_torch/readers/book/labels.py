@@ -3,7 +3,9 @@
 import re
 from typing import Literal, NamedTuple
 
+from b2m_torch.readers.book.manuscript import is_finished
 from b2m_torch.readers.book.numbers import han_number, leading_number, unaccented
+from b2m_torch.text.tokens import word_set
 
 Rank = Literal["chapter", "piece", "part", "bare"]
 Role = Literal["prologue", "interlude", "epilogue", "contents", "front", "back", "end"]
@@ -21,9 +23,22 @@ _KEYWORDS: dict[Rank, str] = {
 _RANKS = {unaccented(word): rank for rank, words in _KEYWORDS.items() for word in words.split()}
 _KEYWORD = re.compile(r"([^\W\d_]+)\.? ?(?i:the |no\. ?|#)?")
 _ARTICLE = re.compile(r"(?i)(?:the|das|der) ")
+_TRAILING_KEYWORD = re.compile(r"\.? ([^\W\d_]+)(?= ?[.:–—-]|$)")
+_SEPARATOR = re.compile(r" ?[.:)–—](?!\d)| -|--")
+_SPACED_OUT = re.compile(r"C H A P T E R|(?:[A-Z] ){3,}[A-Z]\b")
 _HAN_LABEL = re.compile(
     r"第 ?([\d〇零一二三四五六七八九十百千]{1,7}) ?([章回話话卷部篇])(.{0,40})$"
 )
+_MINOR_WORDS = word_set(
+    "a an the and but or nor of in on at to for from by with into upon as over under de du des la "
+    "le les et à au der die das und von im el los las y del en di"
+)
+_MONTHS = word_set(
+    "january february march april may june july august september october november december jan "
+    "feb aug sept oct nov dec janvier fevrier mars avril mai juin juillet aout septembre octobre "
+    "novembre decembre januar februar marz juni juli oktober dezember"
+)
+_DAY_AND_WORD = re.compile(r"\d+(?:st|nd|rd|th|er)?\.? (?:of )?(\w+)(?:[.,]| \d|$)")
 _SEPARATORS = " .:-–—)]"
 _ORNAMENTS = " *_=~#•·-–—[]<>"
 
@@ -43,7 +58,7 @@ _ROLES: dict[Role, str] = {
     r"|about the (?:author|publisher|translator|type|book)s?|(?:also|(?:other |more )?books) "
     r"(?:by|from) .*|by the same author|transcriber's notes?.*|reading group guide|credits"
     r"|(?:read on for |an? )?(?:special |exclusive |sneak )?(?:preview|excerpt|peek)"
-    r"(?: (?:of|from|at) .*)?|(?:discussion )?questions for discussion|.*gutenberg.* license",
+    r"(?: (?:of|from|at) .*)?|discussion questions|questions for discussion|.*gutenberg.* license",
     "front": r"(?:(?:the )?(?:author|editor|translator|publisher)'s )?(?:preface|foreword"
     r"|introduction|introductory(?: note)?|prefatory note|dedication|epigraph|vorwort|vorrede"
     r"|einleitung|avant-propos|prefacio|introduccion|prefazione|предисловие|chronology)"
@@ -69,15 +84,15 @@ class Label(NamedTuple):
 
 def role_of(text: str) -> Role | None:
     """The role that an unnumbered heading names, if any."""
-    name = unaccented(text.strip(_ORNAMENTS))
+    name = unaccented(_bare(text))
     return next((role for role, names in _ROLE_PATTERNS.items() if names.fullmatch(name)), None)
 
 
 def label_of(text: str) -> Label | None:
     """The line as a numbered heading, if it can be one."""
-    if len(text) > LONGEST_HEADING:
+    if len(text) > LONGEST_HEADING or _is_date(text):
         return None
-    text = text.strip(_ORNAMENTS)
+    text = _bare(text)
     if match := _HAN_LABEL.match(text):
         rank: Rank = "part" if match[2] in "卷部篇" else "chapter"
         return Label(rank, rank, han_number(match[1]), match[3].strip())
@@ -85,15 +100,29 @@ def label_of(text: str) -> Label | None:
 
 
 def is_title(text: str) -> bool:
-    """Whether the words are set as a title: in capitals, or with the longer words capitalised."""
-    words = [word.strip("\"'“‘«(") for word in text.split()]
-    lower = sum(word[:1].islower() and len(word) > 4 for word in words)
+    """Whether the words are set as a title, with all but the minor ones capitalised."""
+    words = [word.lstrip("\"'“‘«(") for word in text.split()]
+    lower = sum(word[:1].islower() and word not in _MINOR_WORDS for word in words)
     upper = sum(word[:1].isupper() for word in words)
     return upper > 3 * lower and not words[0][:1].islower() and not text.endswith(",")
 
 
+def _is_date(text: str) -> bool:
+    match = _DAY_AND_WORD.match(text)
+    # "3. April" may be the third chapter.
+    return match is not None and unaccented(match[1]) in _MONTHS and ". " not in text[:4]
+
+
+def _bare(text: str) -> str:
+    """A heading without ornaments, and closed up where it is spaced out: "C H A P T E R 7"."""
+    text = text.strip(_ORNAMENTS)
+    if spaced := _SPACED_OUT.match(text):
+        return spaced[0].replace(" ", "") + text[spaced.end() :]
+    return text
+
+
 def _keyword_first(text: str) -> Label | None:
-    """ "Chapter 3: The Ford", "Book the First"."""
+    """The keyword may lead: "Chapter 3: The Ford", "Book the First"."""
     match = _KEYWORD.match(text)
     if not match or (keyword := unaccented(match[1])) not in _RANKS:
         return None
@@ -104,26 +133,25 @@ def _keyword_first(text: str) -> Label | None:
 
 
 def _number_first(text: str) -> Label | None:
-    """ "Erstes Kapitel", "The First Book", "XII", "12. The Ford"."""
+    """The number may lead: "Erstes Kapitel", "The First Book", "XII", "12. The Ford"."""
     article = _ARTICLE.match(text)
     number = leading_number(text[article.end() :] if article else text)
     if number is None:
         return None
-    word = re.match(r"\.? ([^\W\d_]+)(?= ?[.:–—-]|$)", number.rest)
+    word = _TRAILING_KEYWORD.match(number.rest)
     if word and _RANKS.get(keyword := unaccented(word[1])) in ("chapter", "part"):
         return _with_keyword(keyword, number.value, number.rest[word.end() :], capitals=False)
     title = number.rest.strip(_SEPARATORS)
-    if article or (text[0].islower() and title):
+    if article or text[0].islower():
         return None
     if not title:
         return Label("bare", number.notation, number.value, "")
-    separated = number.rest.lstrip()[0] in _SEPARATORS
     # "I Am Born" and "Two Houses" are titles, though they start as numbers do.
-    unmistakable = number.notation == "arabic" or (number.notation == "roman" and number.value > 1)
-    spaced = number.rest[0] == " " and (
-        unmistakable or (number.notation == "roman" and text.isupper())
+    unmistakable = number.notation == "arabic" or (
+        number.notation == "roman" and (number.value > 1 or text.isupper())
     )
-    if not title[0].islower() and (separated or (spaced and is_title(title))):
+    spaced = unmistakable and number.rest[0] == " " and (is_title(title) or not is_finished(title))
+    if (spaced or _SEPARATOR.match(number.rest)) and not title[0].islower():
         return Label("bare", f"{number.notation} and title", number.value, title)
     return None
 

@@ -2,15 +2,17 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 LONGEST_TITLE = 12  # words
+SPEECH_STARTS = tuple("\"'“‘«„—")
 
 # Letters of scripts written without spaces. About two of them say as much as one word.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 _INVISIBLE = re.compile("[\x00-\x08\x1a\xad\u200b\u2060\ufeff]")
-_SENTENCE_ENDS = tuple(".!?…:;\"'”’“»«)]—–-。！？」』؟।")
+_SENTENCE_ENDS = (*".!?…:;\"'”’“»«)]—–。！？」』؟।", "--", " -")
 
 
 class Entry(NamedTuple):
@@ -20,7 +22,7 @@ class Entry(NamedTuple):
     title: str
 
 
-@dataclass(slots=True)
+@dataclass
 class Block:
     """A paragraph or a heading.
 
@@ -34,10 +36,13 @@ class Block:
     entries: tuple[Entry, ...] = ()
     opens_file: bool = False
 
-    @property
+    @cached_property
     def words(self) -> int:
+        """About how many words it has. A row of stars has none."""
+        if not any(map(str.isalnum, self.text)):
+            return 0
         if _UNSPACED.match(self.text, len(self.text) // 2):
-            return len(self.text) // 2
+            return (len(self.text) + 1) // 2
         return self.text.count(" ") + 1
 
     @property

@@ -33,7 +33,12 @@ _TENS = (
 _WORDS = {
     **{word: n for row in _COUNTS for n, word in enumerate(row.split(), start=1)},
     **{word: 10 * n for row in _TENS for n, word in enumerate(row.split(), start=2)},
-    **{"ein": 1, "une": 1, "premiere": 1, "veinti": 20, "vingts": 20, "ciento": 100},
+    "ein": 1,
+    "une": 1,
+    "premiere": 1,
+    "veinti": 20,
+    "vingts": 20,
+    "ciento": 100,
 }
 _ENDING = re.compile(r"(?:th|ieme|s?te[srn]?|(?<=te)[srn]|a)$")
 _COMPOUND = re.compile(r"(\w+)und(\w+)|(veinti|decimo|twenty|thirty|forty|fifty)(\w+)")
@@ -65,6 +70,7 @@ def leading_number(text: str) -> Number | None:
     """The number that a text starts with, and what follows it."""
     if match := _ARABIC.match(text):
         return Number(int(match[1]), "arabic", text[match.end() :])
+    text = unicodedata.normalize("NFKC", text) if "Ⅰ" <= text[:1] <= "Ⅿ" else text
     if (match := _ROMAN.match(text)) and match[1]:
         return Number(_roman(match[1].upper()), "roman", text[match.end() :])
     return _spelled(text)

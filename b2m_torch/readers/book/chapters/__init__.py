@@ -12,8 +12,8 @@ from b2m_torch.readers.book.labels import LONGEST_HEADING
 from b2m_torch.readers.book.manuscript import Manuscript
 
 PART_WORDS = 3_000  # the size of the parts that a book without headings is cut into
-_MUCH = 0.1  # of the book: leaving out this much in one piece deserves a notice
-_REMEDY = "set reading.heading_pattern if that is wrong"
+_MUCH = 1_000  # words; leaving out this much text in which people talk deserves a notice
+_REMEDY = "give --heading-pattern if that is wrong"
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,23 +34,23 @@ def split_chapters(manuscript: Manuscript, pattern: re.Pattern[str] | None) -> S
     notices = _skipped_numbers(headings)
     if not count_chapters(headings):
         if pattern:
-            problem = f"heading_pattern {pattern.pattern!r} matches no line with text under it"
+            problem = f"the heading pattern {pattern.pattern!r} matches no line with text under it"
             raise InputError(manuscript.path, f"{problem}: correct it, or leave it unset")
         headings = _even_parts(pages)
         parts = "one part" if len(headings) == 1 else f"{len(headings)} parts of equal length"
         notices.append(f"no chapter headings were found, so it was read as {parts}; {_REMEDY}")
     if headings[0].start > 0:
         headings.insert(0, Heading(0, 0, "the text before the first heading", is_chapter=False))
-    chapters, left_out = [], []
+    chapters: list[tuple[str, list[str]]] = []
+    left_out = []
     for heading, stop in with_stops(headings, pages.end):
         words = pages.words(heading.body, stop)
-        if heading.is_chapter:
-            texts = (block.text for block in pages.blocks[heading.body : stop])
-            paragraphs = [text for text in texts if any(map(str.isalnum, text))]
+        paragraphs = [block.text for block in pages.blocks[heading.body : stop] if block.words]
+        if heading.is_chapter and paragraphs:
             chapters.append((heading.title or f"Chapter {len(chapters) + 1}", paragraphs))
         elif words:
             left_out.append(f"{heading.title or 'untitled matter'} ({words:,} words)")
-            if words > max(_MUCH * pages.words(0, pages.end), PART_WORDS):
+            if words > _MUCH and pages.has_talk(heading.body, stop):
                 notices.append(f"{left_out[-1]} was left out as no chapter; {_REMEDY}")
     return Split(chapters, tuple(left_out), tuple(notices))
 
@@ -68,7 +68,7 @@ def _matching(pages: Pages, pattern: re.Pattern[str]) -> list[Heading]:
         for start, stop in pairwise([*starts, pages.end])
         if pages.has_prose(start + 1, stop)
     ]
-    return with_matter(pages, headings) if headings else []
+    return with_matter(pages, headings)
 
 
 def _even_parts(pages: Pages) -> list[Heading]:
@@ -80,8 +80,9 @@ def _even_parts(pages: Pages) -> list[Heading]:
 
 def _skipped_numbers(headings: list[Heading]) -> list[str]:
     numbers = [each.number for each in headings if each.is_chapter and each.number is not None]
-    skips = [(a, b) for a, b in pairwise([0, *numbers]) if b > a + 1 and a]
+    skips = [(a, b) for a, b in pairwise(numbers) if b > a + 1]
     if not skips or 2 * len(skips) > len(numbers):
         return []
     before, after = skips[0]
-    return [f"the headings skip from {before} to {after}, so later chapters are numbered lower"]
+    skip = f"the headings skip from {before} to {after}, and chapters are numbered by position"
+    return [f"{skip}; add the missing heading if it was lost"]

@@ -1,77 +1,83 @@
 """Which of the ways to part a book gives its chapters."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
-from b2m_torch.readers.book.chapters import outline, unnumbered
-from b2m_torch.readers.book.chapters.matter import with_matter
+from b2m_torch.readers.book.chapters import outline
+from b2m_torch.readers.book.chapters.matter import with_matter, without_ends
+from b2m_torch.readers.book.chapters.names import named
 from b2m_torch.readers.book.chapters.numbered import numbered
-from b2m_torch.readers.book.chapters.pages import (
-    LONGEST_USUAL_CHAPTER,
-    Heading,
-    Pages,
-    count_chapters,
-    with_stops,
-)
+from b2m_torch.readers.book.chapters.pages import Heading, Pages, count_chapters
+from b2m_torch.readers.book.chapters.titles import listed, set_apart
 
 _LEAST_COVERAGE = 0.4
+_FEW = 3  # chapters; so few may be chance, unless they start where the text does
+_LONGEST_LEAD = 1_000  # words
 
 
 def find_headings(pages: Pages) -> list[Heading]:
     """The headings of the chapters and of the matter around them, or none if there are none."""
     whole = range(pages.end)
     declared = _first_good(pages, whole, _declared(pages))
-    if declared and pages.usual_size(declared, pages.end) <= LONGEST_USUAL_CHAPTER:
-        inferred = _first_good(pages, whole, iter(numbered(pages, whole, "chapter")))
-    else:
-        inferred = _first_good(pages, whole, _inferred(pages, whole))
-    headings = max(declared, inferred, key=count_chapters) or _by_file(pages)
-    return with_matter(pages, _with_hidden(pages, headings)) if headings else []
+    # What the file declares gives way only to more lines that say "Chapter", or if it is coarse.
+    trusted = declared and not pages.are_long(declared, pages.end)
+    shown = numbered(pages, whole, "chapter") if trusted else _shown(pages, whole)
+    choices = [_completed(pages, each) for each in (declared, _first_good(pages, whole, shown))]
+    return max(choices, key=count_chapters) or _by_file(pages)
 
 
-def _declared(pages: Pages) -> Iterator[list[Heading]]:
-    contents, markup = outline.from_contents(pages), outline.from_markup(pages)
-    # A table of contents may list only the parts.
-    coarse = pages.usual_size(contents, pages.end) > LONGEST_USUAL_CHAPTER
-    for headings in (markup, contents) if coarse else (contents, markup):
-        if count_chapters(headings) > 1:
-            yield headings
+def _declared(pages: Pages) -> list[list[Heading]]:
+    outlines = (outline.from_contents(pages), outline.from_markup(pages))
+    choices = [without_ends(pages, headings, pages.end) for headings in outlines]
+    return sorted(
+        (headings for headings in choices if count_chapters(headings) > 1),
+        key=lambda headings: pages.are_long(headings, pages.end),
+    )
 
 
-def _inferred(pages: Pages, span: range) -> Iterator[list[Heading]]:
+def _shown(pages: Pages, span: range) -> Iterator[list[Heading]]:
     """Series of headings that the text shows, the surest kind first."""
     yield from numbered(pages, span, "chapter")
-    yield from numbered(pages, span, "piece")
-    yield from numbered(pages, span, "bare")
-    yield unnumbered.listed(pages, span)
-    yield unnumbered.named(pages, span)
+    yield from numbered(pages, span, "piece", "bare")
+    yield without_ends(pages, listed(pages, span), span.stop)
+    yield without_ends(pages, named(pages, span), span.stop)
     parts = numbered(pages, span, "part")
-    yield from (
-        each for each in parts if pages.usual_size(each, span.stop) <= LONGEST_USUAL_CHAPTER
-    )
-    yield unnumbered.set_apart(pages, span)
+    yield from (headings for headings in parts if not pages.are_long(headings, span.stop))
+    yield without_ends(pages, set_apart(pages, span), span.stop)
     yield from parts
 
 
-def _first_good(pages: Pages, span: range, series: Iterator[list[Heading]]) -> list[Heading]:
-    return next((each for each in series if pages.coverage(each, span) >= _LEAST_COVERAGE), [])
+def _first_good(pages: Pages, span: range, choices: Iterable[list[Heading]]) -> list[Heading]:
+    for headings in choices:
+        if pages.coverage(headings, span) >= _LEAST_COVERAGE and (
+            count_chapters(headings) >= _FEW
+            or pages.words(span.start, headings[0].start) < _LONGEST_LEAD
+        ):
+            return headings
+    return []
 
 
 def _by_file(pages: Pages) -> list[Heading]:
-    headings = outline.from_files(pages)
-    usual = pages.usual_size(headings, pages.end)
-    return headings if count_chapters(headings) > 1 and usual <= LONGEST_USUAL_CHAPTER else []
+    headings = without_ends(pages, outline.from_files(pages), pages.end)
+    return (
+        headings if count_chapters(headings) > 1 and not pages.are_long(headings, pages.end) else []
+    )
 
 
-def _with_hidden(pages: Pages, headings: list[Heading]) -> list[Heading]:
-    """Add series of another form: letters before the chapters, or a second novel's headings."""
+def _completed(pages: Pages, headings: list[Heading]) -> list[Heading]:
+    """Add series of another form, such as letters before the chapters, and the other matter."""
+    if not headings:
+        return []
     outsize = pages.outsize(headings, pages.end)
     lead = range(headings[0].start)
     found = next(iter(numbered(pages, lead, "piece")), [])
     if not found and pages.words(0, lead.stop) > 2 * outsize:
-        found = _first_good(pages, lead, _inferred(pages, lead))
-    for heading, stop in with_stops(headings, pages.end):
+        found = _first_good(pages, lead, _shown(pages, lead))
+    for heading, after in pairwise([*headings, Heading(pages.end, pages.end, "")]):
         found.append(heading)
-        if heading.is_chapter and pages.words(heading.body, stop) > outsize and heading.number != 0:
-            span = range(heading.body + 1, stop)
-            found += _first_good(pages, span, _inferred(pages, span))
-    return found
+        # A second novel may hide in what seems one huge chapter, but not between 7 and 8.
+        counts_on = heading.number is not None and after.number == heading.number + 1
+        span = range(heading.body + 1, after.start)
+        if heading.is_chapter and not counts_on and pages.words(span.start, span.stop) > outsize:
+            found += _first_good(pages, span, _shown(pages, span))
+    return with_matter(pages, found)

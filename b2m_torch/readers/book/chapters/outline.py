@@ -2,14 +2,14 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from statistics import median
 
 from b2m_torch.readers.book.chapters.pages import LONGEST_USUAL_CHAPTER, Heading, Pages, with_stops
 from b2m_torch.readers.book.labels import STORY_ROLES, is_title, label_of, role_of
 from b2m_torch.readers.book.numbers import unaccented
 
-_NUMBERED_SHARE = 0.6
-_SLIGHT = 0.1  # of the usual chapter: a title page or a dedication at either end
-_LONGEST_SLIGHT = 300  # words
+_DEEPEST = 10  # some converters nest every entry in the one before
+_HEADING_BLOCKS = 4
 _GENERATED = re.compile(r"(?i)(?:page|p\.) ?\d+|\[\d+\]|\W*")
 
 
@@ -25,7 +25,7 @@ class _Node:
 def from_contents(pages: Pages) -> list[Heading]:
     """The chapters that an EPUB's table of contents leads to."""
     nodes = [
-        _Node(index, entry.depth, entry.title, pages.end)
+        _Node(index, min(entry.depth, _DEEPEST), entry.title, pages.end)
         for index, block in enumerate(pages.blocks)
         for entry in block.entries
         if not _GENERATED.fullmatch(entry.title)
@@ -54,20 +54,29 @@ def from_files(pages: Pages) -> list[Heading]:
 
 
 def _headings(pages: Pages, nodes: list[_Node]) -> list[Heading]:
-    roots = _nested(_with_subtitles(pages, nodes))
-    headings = [heading for root in roots for heading in _flatten(pages, root)]
-    headings = [
+    headings = _flatten(pages, _nested(_with_subtitles(nodes)))
+    sections = with_stops(headings, pages.end)
+    return [
         replace(
             heading,
             body=min(heading.body, stop),
-            is_chapter=heading.is_chapter and heading.body < stop,
+            is_chapter=heading.body < stop
+            and (heading.is_chapter or _is_misnamed(headings, place)),
         )
-        for heading, stop in with_stops(headings, pages.end)
+        for place, (heading, stop) in enumerate(sections)
     ]
-    return _without_ends(pages, headings)
 
 
-def _with_subtitles(pages: Pages, nodes: list[_Node]) -> list[_Node]:
+def _is_misnamed(headings: list[Heading], place: int) -> bool:
+    """Amid unnumbered chapters, "Introduction to Society" or "The End" is one of them."""
+    neighbours = headings[max(place - 1, 0) : place] + headings[place + 1 : place + 2]
+    chapters = sum(each.is_chapter and each.number is None for each in neighbours)
+    role = role_of(headings[place].title)
+    inside = len(headings) / 4 < place < len(headings) * 3 / 4
+    return (role == "end" and chapters > 0) or (role == "front" and chapters == 2 and inside)
+
+
+def _with_subtitles(nodes: list[_Node]) -> list[_Node]:
     """Join "Chapter 1" and the title under it, where each is marked as a heading."""
     joined: list[_Node] = []
     for node in nodes:
@@ -92,78 +101,60 @@ def _nested(nodes: list[_Node]) -> list[_Node]:
     return roots
 
 
-def _flatten(pages: Pages, node: _Node) -> list[Heading]:
-    """A node as one chapter, as one piece of other matter, or as the chapters that it holds."""
-    label, role = label_of(node.title), role_of(node.title)
-    heading = Heading(
-        node.start,
-        _body(pages, node),
-        node.title,
-        is_chapter=role is None or role in STORY_ROLES,
-        number=label.number if label and label.rank != "part" else None,
+def _flatten(pages: Pages, siblings: list[_Node]) -> list[Heading]:
+    """Each node as one chapter, as one piece of other matter, or as the chapters that it holds."""
+    parents = [node for node in siblings if node.children and role_of(node.title) is None]
+    are_parts = bool(parents) and (
+        median(pages.words(node.start, node.stop) for node in parents) > LONGEST_USUAL_CHAPTER
+        or any((_number(node.children[0].title) or 0) > 1 for node in parents)
     )
-    if not _holds_chapters(pages, node, heading):
-        return [heading]
-    inner = [each for child in node.children for each in _flatten(pages, child)]
-    return [replace(heading, is_chapter=False), *inner]
+    headings = []
+    for node in siblings:
+        role = role_of(node.title)
+        is_story = role is None or role in STORY_ROLES
+        heading = Heading(node.start, _body(pages, node), node.title, is_story, _number(node.title))
+        if node.children and _holds_chapters(pages, node, heading, are_parts):
+            headings += [
+                replace(heading, is_chapter=False, number=None),
+                *_flatten(pages, node.children),
+            ]
+        else:
+            headings.append(heading)
+    return headings
 
 
-def _holds_chapters(pages: Pages, node: _Node, heading: Heading) -> bool:
-    if not node.children:
-        return False
+def _number(title: str) -> int | None:
+    label = label_of(title)
+    return label.number if label and label.rank != "part" else None
+
+
+def _holds_chapters(pages: Pages, node: _Node, heading: Heading, among_parts: bool) -> bool:
+    """Whether a node's children are chapters, and not the sections of one."""
     label = label_of(node.title)
     inner = [label_of(child.title) for child in node.children]
-    if any(each and each.rank in ("chapter", "part") for each in inner):
+    if any(each and each.rank == "chapter" for each in inner):
         return True
     if label and label.rank in ("chapter", "part"):
         return label.rank == "part"
-    words = pages.words(node.start, node.stop)
-    if 2 * words > pages.words(0, pages.end) and (
-        heading.number is None or words > LONGEST_USUAL_CHAPTER
-    ):
+    is_whole_book = 2 * pages.words(node.start, node.stop) > pages.words(0, pages.end)
+    if is_whole_book and heading.number is None:
         return True
-    if not heading.is_chapter or len(node.children) == 1:
+    if not heading.is_chapter or (len(node.children) == 1 and not among_parts):
         return False
-    sections = all(each and each.rank == "bare" and not each.title for each in inner)
+    sections = all(each and each.rank != "chapter" and not each.title for each in inner)
     opens_with_child = not pages.has_prose(heading.body, node.children[0].start)
-    return words > LONGEST_USUAL_CHAPTER or (opens_with_child and not sections)
+    return among_parts or (opens_with_child and not sections)
 
 
 def _body(pages: Pages, node: _Node) -> int:
     """The first block that isn't a part of the heading."""
-    title = unaccented(node.title)
-    for index in range(node.start, min(node.start + 4, node.stop)):
+    title, stop = unaccented(node.title), min(node.start + _HEADING_BLOCKS, node.stop)
+    for index in range(node.start, stop):
         block = pages.blocks[index]
-        repeats = block.is_short and unaccented(block.text).strip(".") in title
+        repeats = not pages.is_prose(index) and unaccented(block.text).strip(".") in title
         label = pages.labels.get(index)
         numbers = label is not None and (not label.title or is_title(label.title))
-        if not (block.level or repeats or numbers):
+        unlisted = pages.roles.get(index) == "prologue" and not repeats
+        if unlisted or not (block.level or repeats or numbers):
             return index
-    return min(node.start + 4, node.stop)
-
-
-def _without_ends(pages: Pages, headings: list[Heading]) -> list[Heading]:
-    """Leave out what stands among the chapters and isn't one, whatever it is called."""
-    chapters = [(h, stop) for h, stop in with_stops(headings, pages.end) if h.is_chapter]
-    slight = min(_SLIGHT * pages.usual_size(headings, pages.end), _LONGEST_SLIGHT)
-    numbered = [h.start for h, _ in chapters if h.number is not None]
-    weighty = [h.start for h, stop in chapters if pages.words(h.body, stop) > slight]
-    is_numbered = len(numbered) > 1 and len(numbered) >= _NUMBERED_SHARE * len(weighty)
-    core = numbered if is_numbered else weighty
-
-    def belongs(heading: Heading, stop: int) -> bool:
-        if heading.number is not None or role_of(heading.title) in STORY_ROLES:
-            return True
-        if not core or not core[0] <= heading.start <= core[-1]:
-            return False
-        divides = is_numbered or label_of(heading.title) is not None
-        return (
-            pages.words(heading.body, stop) > slight
-            if divides
-            else pages.has_prose(heading.body, stop)
-        )
-
-    return [
-        replace(heading, is_chapter=heading.is_chapter and belongs(heading, stop))
-        for heading, stop in with_stops(headings, pages.end)
-    ]
+    return stop

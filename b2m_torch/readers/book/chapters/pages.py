@@ -6,11 +6,15 @@ from itertools import accumulate, pairwise
 from statistics import median_low
 
 from b2m_torch.readers.book.labels import Label, Role, is_title, label_of, role_of
-from b2m_torch.readers.book.manuscript import Block, is_finished
+from b2m_torch.readers.book.manuscript import SPEECH_STARTS, Block, is_finished
 
 LONGEST_USUAL_CHAPTER = 15_000  # words; divisions that are usually longer are parts
 _OUTSIZE = 8  # times the usual chapter
+_LONGEST_CHAPTER = 60_000  # words
 _SURELY_PROSE = 40  # words
+_HEADING_BLOCKS = 3  # a subtitle, a date or a motto may stand between a title and its prose
+_TALK_SHARE = 0.15  # of paragraphs
+_SPEECH_ENDS = tuple(pause + mark for pause in ".,!?" for mark in "\"'”’“»")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,11 +42,9 @@ class Pages:
         self.roles: dict[int, Role] = {
             index: role
             for index in self.short
-            if is_title(blocks[index].text)
-            or blocks[index].level
-            or not is_finished(blocks[index].text)
-            if (role := role_of(blocks[index].text))
+            if not self.is_prose(index) and (role := role_of(blocks[index].text))
         }
+        self.usual_gap = median_low(block.gap for block in blocks)
 
     def words(self, start: int, stop: int) -> int:
         return self._words_before[stop] - self._words_before[min(start, stop)]
@@ -58,7 +60,11 @@ class Pages:
 
     def outsize(self, headings: Sequence[Heading], stop: int) -> int:
         """The size beyond which a chapter must be hiding others."""
-        return max(_OUTSIZE * self.usual_size(headings, stop), LONGEST_USUAL_CHAPTER)
+        outsize = _OUTSIZE * self.usual_size(headings, stop)
+        return min(max(outsize, LONGEST_USUAL_CHAPTER), _LONGEST_CHAPTER)
+
+    def are_long(self, headings: Sequence[Heading], stop: int) -> bool:
+        return self.usual_size(headings, stop) > LONGEST_USUAL_CHAPTER
 
     def coverage(self, headings: Sequence[Heading], span: range) -> float:
         """The share of the words in ``span`` that lie in chapters of a likely size."""
@@ -75,9 +81,24 @@ class Pages:
         block = self.blocks[index]
         if block.level or index in self.labels or not any(map(str.isalpha, block.text)):
             return False
-        if block.words > _SURELY_PROSE or block.text[0] in "\"'“‘«„—":
+        if block.words > _SURELY_PROSE or block.text.endswith(_SPEECH_ENDS):
             return not block.text.isupper()
-        return not is_title(block.text) and (is_finished(block.text) or not block.is_short)
+        return (is_finished(block.text) or not block.is_short) and not is_title(block.text)
+
+    def is_part(self, index: int) -> bool:
+        label = self.labels.get(index)
+        return label is not None and label.rank == "part" and self.blocks[index].is_short
+
+    def is_led_into(self, index: int) -> bool:
+        """Whether the text above introduces a block, as it does a sign or a signature."""
+        return index > 0 and self.blocks[index - 1].text.endswith((":", ","))
+
+    def opens_text(self, index: int) -> bool:
+        return self.has_prose(index + 1, index + 1 + _HEADING_BLOCKS)
+
+    def has_talk(self, start: int, stop: int) -> bool:
+        talk = sum(block.text.startswith(SPEECH_STARTS) for block in self.blocks[start:stop])
+        return talk > _TALK_SHARE * (stop - start)
 
     def has_prose(self, start: int, stop: int) -> bool:
         return any(self.is_prose(index) for index in range(start, min(stop, self.end)))

@@ -9,6 +9,7 @@ from b2m_torch.readers.book.formats.gutenberg import without_licence
 from b2m_torch.readers.book.formats.text import text_blocks
 from b2m_torch.readers.book.manuscript import Manuscript
 from b2m_torch.readers.plain_text import MEGABYTE, read_text
+from b2m_torch.readers.subtitles import subtitle_format
 
 MAX_TEXT_BYTES = 100 * MEGABYTE
 
@@ -19,10 +20,6 @@ BOOK_SUFFIXES = (".txt", ".epub", *_MARKDOWN, *_HTML)
 _OTHER_SUFFIXES = {".pdf", ".mobi", ".azw", ".azw3", ".kfx", ".doc", ".docx", ".odt", ".rtf"}
 _OTHER_SUFFIXES |= {".fb2", ".djvu", ".lit", ".pages"}
 _CONVERT = "convert it to EPUB or plain text, for instance with Calibre"
-_SUBTITLES = re.compile(
-    r"^ *(?:[\d:.,]{5,12} *--> *\d|Dialogue: *[\w=]+,\d+:\d|\{\d+\}\{\d+\})", re.MULTILINE
-)
-_OPENING = 20_000  # characters that show what kind of text a file holds
 
 
 def read_manuscript(path: Path, heading_pattern: re.Pattern[str] | None) -> Manuscript:
@@ -40,7 +37,7 @@ def _read(path: Path, heading_pattern: re.Pattern[str] | None) -> Manuscript:
 
         return read_epub(path)
     text = read_text(path, MAX_TEXT_BYTES)
-    _refuse_other_text(path, text[:_OPENING])
+    _refuse_other_text(path, text)
     if suffix in _HTML:
         from b2m_torch.readers.book.formats.html import read_page
 
@@ -52,10 +49,8 @@ def _read(path: Path, heading_pattern: re.Pattern[str] | None) -> Manuscript:
     return Manuscript(path, "", text_blocks(text, heading_pattern))
 
 
-def _refuse_other_text(path: Path, opening: str) -> None:
-    if opening.startswith(("%PDF", "{\\rtf")):
+def _refuse_other_text(path: Path, text: str) -> None:
+    if text.startswith(("%PDF", "{\\rtf")):
         raise InputError(path, f"this is a PDF or RTF file under another name: {_CONVERT}")
-    if cue := _SUBTITLES.search(opening):
-        line = opening.count("\n", 0, cue.start()) + 1
-        problem = "this is a subtitle file, not a book: give it with --subtitles"
-        raise InputError(path, problem, f"line {line}")
+    if subtitle_format(text):
+        raise InputError(path, "this is a subtitle file, not a book: give it with --subtitles")

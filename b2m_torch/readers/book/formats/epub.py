@@ -136,9 +136,9 @@ def _contents(archive: _Archive, items: dict[str, etree._Element]) -> list[tuple
     """Where each entry leads, by EPUB 3's navigation document or else EPUB 2's NCX."""
     present = {name: item for name, item in items.items() if name in archive}
     for name, item in present.items():
-        if "nav" in item.get("properties", "").split():
-            if entries := list(_navigation(name, archive.html(name))):
-                return entries
+        is_navigation = "nav" in item.get("properties", "").split()
+        if is_navigation and (entries := list(_navigation(name, archive.html(name)))):
+            return entries
     for name in present:
         if name.lower().endswith(".ncx"):
             return list(_ncx(name, archive.xml(name)))

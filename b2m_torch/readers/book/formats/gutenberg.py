@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from b2m_torch.readers.book.manuscript import Block, Manuscript
 
-_START = re.compile(r"\*{3} ?START OF TH(?:E|IS) PROJECT GUTENBERG|\*END\* ?THE SMALL PRINT", re.I)
-_END = re.compile(r"(?:\*{3} ?|^)END OF (?:TH(?:E|IS) )?PROJECT GUTENBERG", re.I)
+START_MARK = re.compile(
+    r"\*{3} ?START OF TH(?:E|IS) PROJECT GUTENBERG|\*END\* ?THE SMALL PRINT", re.I
+)
+END_MARK = re.compile(r"(?:\*{3} ?|^)END OF (?:TH(?:E|IS) )?PROJECT GUTENBERG", re.I)
 _TITLE = re.compile(r"Title: (.+?)(?: Author:.*)?")
 
 
@@ -17,11 +19,11 @@ def without_licence(manuscript: Manuscript) -> Manuscript:
     title, inside, marked = manuscript.title, True, False
     for block in manuscript.blocks:
         mentioned = "GUTENBERG" in block.text or "Gutenberg" in block.text or "*END*" in block.text
-        if mentioned and _START.search(block.text):
+        if mentioned and START_MARK.search(block.text):
             titles = (match[1] for each in pending if (match := _TITLE.fullmatch(each.text)))
             title = title or next(titles, "")
             pending, inside, marked = [], True, True
-        elif mentioned and _END.search(block.text):
+        elif mentioned and END_MARK.search(block.text):
             kept += pending if inside else []
             pending, inside, marked = [], False, True
         else:

@@ -88,9 +88,10 @@ class HtmlReader:
         if not element.attrib:
             return element.tag in _UNREAD_TAGS
         types = types_of(element)
-        if types & _MATTER_TYPES and not _holds_story(element):
+        if types & _MATTER_TYPES and not _holds_story(element, self._entries):
+            titles = [entry.title for entry in self._entries]
+            self.left_out.append(titles[-1] if titles else _heading_of(element) or min(types))
             self._entries.clear()
-            self.left_out.append(_heading_of(element) or _name_of(element, types))
             return True
         names = types.union(element.get("class", "").split())
         return element.tag in _UNREAD_TAGS or bool(names & _UNREAD_TYPES)
@@ -140,13 +141,9 @@ def _heading_of(element: etree._Element) -> str:
     return "" if heading is None else text_of(heading)
 
 
-def _name_of(element: etree._Element, types: set[str]) -> str:
-    section = element.find("section") if element.tag == "body" else None
-    return " ".join(sorted(types if section is None else types_of(section) or types))
-
-
-def _holds_story(element: etree._Element) -> bool:
+def _holds_story(element: etree._Element, entries: list[Entry]) -> bool:
     """Publishers file prologues under front matter, and epilogues under back matter."""
-    if role_of(_heading_of(element)) in STORY_ROLES:
+    titles = [_heading_of(element), *(entry.title for entry in entries)]
+    if any(role_of(title) in STORY_ROLES for title in titles):
         return True
     return any(types_of(each) & _STORY_TYPES for each in element.iter("body", "section"))

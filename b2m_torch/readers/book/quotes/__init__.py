@@ -65,9 +65,7 @@ def _own_marks(votes: Counter[Marks | str], usual: Marks) -> Marks:
 def _paragraphs(texts: Sequence[str], marks: Marks, dashes: bool) -> tuple[Paragraph, ...]:
     signs = re.compile(f"[{marks.opening}{marks.closing}]")
     speeches = [
-        Speech(spans, False, False)
-        if dashes and (spans := dashed(text))
-        else quoted(text, marks, signs)
+        Speech(spans) if dashes and (spans := dashed(text)) else quoted(text, marks, signs)
         for text in texts
     ]
     _run_on(texts, speeches)

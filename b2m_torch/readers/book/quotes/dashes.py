@@ -13,8 +13,9 @@ _FRENCH_VERBS = (
     "dit|fit|répondit|demanda|reprit|s['’]écria|cria|ajouta|murmura|répliqua|répéta|continua"
     "|répondait|disait|pensa"
 )
+_SUBJECT = r"(?:he|she|they|I|(?:the|his|her) \w+|(?:[A-Z]\w+\.? ){0,2}[A-Z]\w+)"
 _TAG = re.compile(
-    rf"(?<=[,!?]) (?:(?:he|she|they|I|(?:[A-Z]\w+\.? ){{0,2}}[A-Z]\w+) )?(?:{_VERBS})\b[^.]*(?:\.|$)"
+    rf"(?<=[,!?]) (?:{_SUBJECT} )?(?:{_VERBS})\b(?:\bMrs?\.|[^.])*(?:\.|$)"
     rf"|(?<=[,!?…]) (?:lui |leur |se )?(?:{_FRENCH_VERBS})\b[^.,:;]*[.,:;]?"
 )
 

@@ -1,0 +1,108 @@
+"""Chapters with a title and no number: named in a contents list, or just set apart."""
+
+import re
+from itertools import pairwise
+
+from b2m_torch.readers.book.chapters.pages import Heading, Pages
+from b2m_torch.readers.book.labels import is_title
+from b2m_torch.readers.book.manuscript import is_finished
+from b2m_torch.readers.book.numbers import unaccented
+
+ROOM = 0.35  # of the usual chapter: the least that a doubtful heading must leave on each side
+MOST = 0.75
+
+_FEWEST_TITLES = 3
+_FAIR_SHARE = 0.8  # of the chapters must have room; lines that fall by chance give 0.7
+_CROWDED = 0.05  # of the mean chapter
+# The lines that open and close a letter or a diary's entry.
+_LETTER_LINE = re.compile(
+    r"(?:dear(?:est)?|my dear|yours?|affectionately|sincerely|love,|p\. ?s)\b"
+    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day(?: \w+)?$",
+    re.IGNORECASE,
+)
+_TRIMMINGS = re.compile(r"^(?:\d+[.:)]?|[ivxlc]+[.:)]) |[ .](?:\d+|[ivxlc]+)\.?$|[\W_]")
+
+
+def listed(pages: Pages, span: range) -> list[Heading]:
+    """The lines that repeat an entry of the contents list."""
+    lists = (index for index, role in pages.roles.items() if role == "contents" and index in span)
+    entries: dict[str, str] = {}
+    starts: list[int] = []
+    in_list = True
+    for index in range(next(lists, span.stop) + 1, span.stop):
+        block = pages.blocks[index]
+        if not block.is_short:
+            in_list = in_list and not pages.is_prose(index)
+        elif (key := title_key(block.text)) in entries and pages.opens_text(index):
+            # Somebody may say the words of a title, and matter is listed beside the chapters.
+            said = pages.is_prose(index) and block.text.casefold() not in entries[key]
+            if not said and pages.roles.get(index, "end") == "end":
+                starts.append(index)
+        elif key and in_list and not starts:
+            entries[key] = block.text.casefold()
+    return [pages.heading_at(index) for index in starts] if len(starts) > 1 else []
+
+
+def set_apart(pages: Pages, span: range) -> list[Heading]:
+    """Titles under a wide gap, or in capitals, or merely alone, that part the text evenly."""
+    lines = [
+        index
+        for index in display_lines(pages, span)
+        if not pages.is_led_into(index) and not any(map(str.isdigit, pages.blocks[index].text))
+    ]
+    spaced = [index for index in lines if pages.blocks[index].gap > pages.usual_gap or index == 0]
+    for choice in (spaced, lines):
+        for starts in ([index for index in choice if pages.blocks[index].text.isupper()], choice):
+            if _are_even(pages, starts := _uncrowded(pages, starts, span), span):
+                return [pages.heading_at(index) for index in starts]
+    return []
+
+
+def title_key(title: str) -> str:
+    """A title without what differs between a list and the text: case, marks, numbers."""
+    return _TRIMMINGS.sub("", unaccented(title))
+
+
+def display_lines(pages: Pages, span: range) -> list[int]:
+    """Short lines that are set like titles and have prose under them."""
+    return [
+        index
+        for index in pages.short
+        if index in span
+        and index not in pages.roles
+        and (index not in pages.labels or pages.labels[index].family == "words")
+        and _is_display(pages.blocks[index].text)
+        and pages.opens_text(index)
+    ]
+
+
+def _is_display(text: str) -> bool:
+    if not text[0].isalpha() or text[0].islower() or text[-1] == "," or _LETTER_LINE.match(text):
+        return False
+    return not is_finished(text) or (
+        text[-1] in ".?)" and is_title(text) and (text.isupper() or text[-1] != ".")
+    )
+
+
+def _uncrowded(pages: Pages, starts: list[int], span: range) -> list[int]:
+    """Of lines close together, such as a title and a sign below it, only the first can head."""
+    near = _CROWDED * pages.words(span.start, span.stop) / max(len(starts), 1)
+    # A title page is close above the first heading, and there the last line is the one.
+    while len(starts) > 1 and not pages.has_prose(starts[0], starts[1]):
+        starts = starts[1:]
+    return starts[:1] + [
+        index
+        for above, index in pairwise(starts)
+        if pages.has_prose(above, index)
+        and (above == starts[0] or pages.words(above, index) > near)
+    ]
+
+
+def _are_even(pages: Pages, starts: list[int], span: range) -> bool:
+    distinct = len({pages.blocks[index].text for index in starts})
+    if distinct < max(_FEWEST_TITLES, MOST * len(starts)):
+        return False
+    sizes = pages.sizes(starts, span.stop)
+    mean = sum(sizes) / len(sizes)
+    even = sum(size > ROOM * mean for size in sizes) >= _FAIR_SHARE * len(sizes)
+    return even and pages.words(span.start, starts[0]) < 2 * mean

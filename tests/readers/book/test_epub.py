@@ -1,0 +1,110 @@
+import pytest
+
+from b2m_torch.readers.book import read_book
+from tests.readers.book.novels import Author, html, quotes, texts, titles, write_epub
+
+
+@pytest.fixture
+def epub(tmp_path):
+    return lambda *parts, **named: read_book([write_epub(tmp_path / "b.epub", *parts, **named)])
+
+
+def story(seed=0, length=20):
+    return html(Author(seed).chapter(length=length))
+
+
+def essay():
+    author = Author()
+    return html(f"{author.sentence()}." for _ in range(60))
+
+
+def listing(names):
+    return [(name, f"{number}.xhtml") for number, name in enumerate(names)]
+
+
+def test_a_publishers_edition(epub):
+    names = ["Cover", "The Salt Road", "Praise for Ann Author", "Map", "Prologue", "Maud", "Tam"]
+    names += ["Maud", "Appendix", "A Chat with Ann", "About the Author"]
+    chapters = [f'<p class="ct"><b>{name.upper()}</b></p>{story()}' for name in names[4:8]]
+    front = ["<img src='c.jpg'/>", "<p>THE SALT ROAD</p>", "<p>“Superb.”</p>", "<img src='m.jpg'/>"]
+    contents = listing(names)
+    contents[8:10] = [(*contents[8], [contents[9]])]
+    book = epub([*front, *chapters, essay(), essay(), essay()], contents)
+    assert titles(book) == names[4:8]
+    assert all(texts(chapter) == Author().chapter() for chapter in book.chapters)
+
+
+def test_unnumbered_pieces_beside_numbered_chapters_count_if_people_talk(epub):
+    names = ["On Reading Ann Author", "1", "2", "3", "4", "Ten Years On", "Her Life and Times"]
+    book = epub([essay(), *[story()] * 5, essay()], listing(names))
+    assert titles(book) == names[1:6]
+
+
+def test_a_title_that_is_a_number_is_no_chapter(epub):
+    names = ["1984", "I", "II", "III"]
+    assert titles(epub(["<p>A novel.</p>", *[story()] * 3], listing(names))) == names[1:]
+
+
+def test_chapters_may_be_named_like_other_matter(epub):
+    names = ["The Ford", "The Hill", "Introduction to Society", "The Inn", "The End"]
+    assert titles(epub([story()] * 5, listing(names))) == names
+
+
+@pytest.mark.parametrize("parts", [("Part One", "Part Two"), ("Spring", "Autumn")])
+def test_parts_hold_chapters(epub, parts):
+    bodies = [f"<h1>{parts[0]}</h1>", story(), story(), f"<h1>{parts[1]}</h1>", story(), story()]
+    entries = listing([parts[0], "1", "2", parts[1], "3", "4"])
+    book = epub(bodies, [(*entries[0], entries[1:3]), (*entries[3], entries[4:])])
+    assert titles(book) == ["1", "2", "3", "4"]
+
+
+def test_chapters_hold_sections(epub):
+    body = f'<h3 id="a">I</h3>{story()}<h3 id="b">II</h3>{story()}'
+    names = ["The Ford", "The Hill", "The Inn"]
+    contents = [(*each, [("I", f"{each[1]}#a"), ("II", f"{each[1]}#b")]) for each in listing(names)]
+    assert titles(epub([body] * 3, contents)) == names
+
+
+@pytest.mark.parametrize("heading", ["<h2>Chapter<br/>{}</h2>", "<div><b>Chapter {}</b></div>"])
+@pytest.mark.parametrize("contents", [[], [("Start", "0.xhtml")], listing(["Part 1", "Part 2"])])
+def test_headings_stand_in_for_a_poor_table_of_contents(epub, heading, contents):
+    bodies = [heading.format(n) + story() + heading.format(n + 1) + story() for n in (1, 3)]
+    assert titles(epub(bodies, contents)) == [f"Chapter {n}" for n in (1, 2, 3, 4)]
+
+
+def test_files_stand_in_where_the_headings_are_pictures(epub):
+    book = epub(["<p>For my sister.</p>", *(f"<img src='h.png'/>{story(n)}" for n in range(3))])
+    assert [texts(chapter) for chapter in book.chapters] == [Author(n).chapter() for n in range(3)]
+
+
+def test_a_prologue_filed_under_front_matter(epub):
+    front = '<section epub:type="frontmatter"><h2>{}</h2>{}</section>'
+    bodies = [front.format("A Word First", story()), front.format("Prologue", story())]
+    book = epub([*bodies, f"<h2>The Ford</h2>{story()}"])
+    assert (titles(book), book.left_out) == (["Prologue", "The Ford"], ("A Word First",))
+
+
+def test_only_the_words_are_read(epub):
+    book = epub(
+        [
+            '<h2>Chapter 1</h2><p><img alt="“T"/>hat <span epub:type="pagebreak">7</span>'
+            'is&nbsp;mi&shy;ne,”<a epub:type="noteref" href="#n">1</a> he said.<a id="x"/></p>'
+            '<aside epub:type="footnote" id="n">It was not.</aside><script>alert("no")</script>'
+            "<div>W</div><p>e left by a road that ran down to the</p><p>river.</p>"
+        ]
+    )
+    assert texts(book.chapters[0]) == [
+        "“That is mine,” he said.",
+        "We left by a road that ran down to the river.",
+    ]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "windows-1252"])
+def test_declared_encodings(epub, encoding):
+    page = f'<?xml version="1.0" encoding="{encoding}"?><html><body><p>“Café?”</p></body></html>'
+    assert quotes(epub([""], extra={"a b/0.xhtml": page.encode(encoding)}).chapters[0]) == ["Café?"]
+
+
+def test_obfuscated_fonts_are_no_lock(epub):
+    lock = '<encryption><CipherReference URI="a%20b/serif.otf"/></encryption>'
+    assert epub([story()], extra={"META-INF/encryption.xml": lock}).chapters

@@ -1,0 +1,65 @@
+import pytest
+
+from tests.readers.book.novels import LAYOUTS, Author, quotes, texts, titles, wrap
+
+
+@pytest.mark.parametrize(
+    "layout", [name for name in LAYOUTS if name not in ("wrapped solid", "paged")]
+)
+def test_paragraphs_survive_the_layout(read, layout):
+    paragraphs = Author().chapter(length=100)
+    assert texts(read(LAYOUTS[layout](["Chapter 1", *paragraphs])).chapters[0]) == paragraphs
+
+
+@pytest.mark.parametrize("footer", ["{}", "- {} -", "Page | {} The Salt Road - Ann Author"])
+def test_page_numbers_and_running_heads_are_dropped(read, footer):
+    paragraphs = Author().novel(["Chapter 1", "Chapter 2"], length=150)
+    lines = LAYOUTS["wrapped"](paragraphs).split("\n")
+    pages = ["\n".join(lines[start : start + 45]) for start in range(0, len(lines), 45)]
+    book = read("".join(f"{page}\n\n{footer.format(n)}\n\n" for n, page in enumerate(pages, 1)))
+    read_back = [text for chapter in book.chapters for text in (chapter.title, *texts(chapter))]
+    assert " ".join(read_back) == " ".join(paragraphs)
+    assert "page numbers" in book.left_out[0]
+
+
+def test_words_split_at_a_line_end(read):
+    text = (
+        "The carter had been waiting by the river for a long and ill-\ntempered hour, wait-\ning."
+    )
+    assert texts(read(text).chapters[0])[0].endswith("ill-tempered hour, waiting.")
+
+
+def test_gutenberg_markup_is_no_text(read):
+    picture = wrap(
+        '[Illustration: "A caption that somebody says," and that goes on [a] while longer.]'
+    )
+    book = read(f'Chapter 1\n\n{picture}\n\n"It is _not_ my snake_case," he said.\n\n* * *\n')
+    assert texts(book.chapters[0]) == ['"It is not my snake_case," he said.']
+
+
+def test_markdown_reads_as_it_is_rendered(read):
+    book = read(
+        "---\ntitle: 'The Salt Road'\n---\n\n# Part One\n\n## The *Ford* {#ford}\n\n"
+        '**"Wait,"** said [Maud](maud.md).[^1] ![](a.png)\n\n### Later\n\n> "Go &amp; see."\n\n'
+        "The Hill\n--------\n\nThey climbed it\nby night.\n\n---\n\n# Notes\n\nIt is untrue.\n",
+        "book.md",
+    )
+    assert (book.title, titles(book)) == ("The Salt Road", ["The Ford", "The Hill"])
+    assert quotes(book.chapters[0]) == ["Wait,", "Go & see."]
+    assert texts(book.chapters[0])[0] == '"Wait," said Maud.'
+    assert texts(book.chapters[1]) == ["They climbed it by night."]
+
+
+def test_markdown_with_a_title_above_its_chapters(read):
+    headings = ["# The Salt Road", "## Foreword", "## Chapter 1\n### The Ford", "## Chapter 2"]
+    book = read("\n\n".join(Author().novel(headings)), "book.md")
+    assert (book.title, titles(book)) == ("The Salt Road", ["Chapter 1: The Ford", "Chapter 2"])
+
+
+def test_a_web_page(read):
+    page = (
+        "<title>Salt</title><h2>One</h2><p>&ldquo;Go.&rdquo;<h2>Two</h2>He went.<br><br>So did I."
+    )
+    book = read(page, "book.html")
+    assert book.title == "Salt"
+    assert [texts(chapter) for chapter in book.chapters] == [["“Go.”"], ["He went.", "So did I."]]
