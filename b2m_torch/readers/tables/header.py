@@ -18,6 +18,7 @@ _SYNONYMS = {
     "chapter_number": "chapter",
 }
 _UNIT = re.compile(r"[(\[](?:s|secs?|seconds|lines?|[hms:.]{4,})[)\]]")
+_IN_BRACKETS = re.compile(r"[(\[]\D*[)\]]")
 
 
 class Header(NamedTuple):
@@ -27,7 +28,7 @@ class Header(NamedTuple):
 
     def is_echoed_by(self, cells: Sequence[str]) -> bool:
         """Whether a row holds the columns' units, or the header again where tables were joined."""
-        units = (_UNIT.fullmatch(f"({cell.strip('()[]')})") for cell in cells if cell)
+        units = (_IN_BRACKETS.fullmatch(c) or _UNIT.fullmatch(f"({c})") for c in cells if c)
         names = (_column_name(cell) == name for cell, name in zip(cells, self.names, strict=False))
         return ("start" in self.names and all(units)) or all(names)
 

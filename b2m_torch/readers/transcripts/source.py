@@ -2,12 +2,9 @@
 
 import regex
 
+from b2m_torch.readers.book.formats.gutenberg import END_MARK, START_MARK
 from b2m_torch.text.sentences import ends_sentence
 
-_GUTENBERG_START = regex.compile(
-    r"(?im)^[* ]*+(?:start of th\w+ project gutenberg|end\W+the small print).*"
-)
-_GUTENBERG_END = regex.compile(r"(?im)^[* ]*+end of (?:th\w+ )?project gutenberg")
 _NO_PART = regex.compile(
     r"""(?mx)
     \A\s*+(?i:title|credit|authors?|draft\ date):.*(?:\n.*\S.*)*+  # Fountain's title page
@@ -25,10 +22,7 @@ _INDENT = regex.compile(r"(?m)^[ \t]+")
 
 def script_lines(text: str) -> list[str]:
     """Every line of the file, without spaces at its end."""
-    end = _GUTENBERG_END.search(text)
-    text = text[: end.start()] if end else text
-    if start := _GUTENBERG_START.search(text):
-        text = _blank(text[: start.end()]) + text[start.end() :]
+    text = _without_licence(text)
     text = _INDENT.sub(lambda indent: indent[0].expandtabs(), _ODD_SPACE.sub(" ", text))
     text = _NO_PART.sub(lambda match: _blank(match[0]), text)
     return [line.rstrip() for line in text.split("\n")]
@@ -41,6 +35,13 @@ def indent(line: str) -> int:
 def is_finished(line: str) -> bool:
     """Whether a line ends a sentence or a direction, or breaks off."""
     return line.endswith(("]", ")", "-", "—")) or ends_sentence(line.rstrip("_*"))
+
+
+def _without_licence(text: str) -> str:
+    lines = text.split("\n")
+    start = next((number for number, line in enumerate(lines, 1) if START_MARK.search(line)), 0)
+    end = next((index for index in range(start, len(lines)) if END_MARK.search(lines[index])), None)
+    return "\n" * start + "\n".join(lines[start:end])
 
 
 def _blank(text: str) -> str:
