@@ -123,8 +123,8 @@ def read_rows(path: Path, required: Sequence[str]) -> list[Row]:
     positions = [(names.index(name), cells) for name, cells in table.columns.items()]
     rows: list[Row] = []
     for line, cells in _records(text, separator, path):
-        is_filler = not any(cells) or cells[0].startswith(_COMMENTS) or header.is_echoed_by(cells)
-        if line <= header.line or is_filler:
+        is_blank = not "".join(cells).strip("-") or cells[0].startswith(_COMMENTS)
+        if line <= header.line or is_blank or header.is_echoed_by(cells):
             continue
         row = Row(table, len(rows), line)
         if any(cells[len(names) :]):

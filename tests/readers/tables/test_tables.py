@@ -37,7 +37,7 @@ def table(tmp_path):
         "\ufeff" + (HEADER + BODY).replace("\n", "\r\n"),
         (HEADER + BODY).replace(",", "\t"),
         (HEADER + BODY).replace(",", " , "),
-        "Scenes, first draft,,,\n,,,,\n" + HEADER + ",,,,\n" + BODY + "\n\n",
+        "Scenes, first draft,,,\n,,,,\n" + HEADER + "-,-,-,,\n" + BODY + "\n\n",
         'A 12" title\n' + HEADER + "# from memory\n" + BODY + HEADER,
         "Episode,Start (s),END TIME,Characters,Location\n" + BODY,
         'sep=;\nstart;end;characters;location\n0;62,5;"Ada;Éloi";The Quay\n62,5;1.234,5;Ada\n',
