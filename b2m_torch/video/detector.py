@@ -1,0 +1,138 @@
+"""MTCNN (Zhang et al., 2016) on a batch of frames, with facenet-pytorch's three networks.
+
+That library's own cascade cuts out each candidate in a Python loop, and can't run in half
+precision because it keeps coordinates in the networks' type. This one stays in tensors.
+"""
+
+from dataclasses import dataclass
+
+import torch
+from facenet_pytorch import ONet, PNet, RNet, fixed_image_standardization
+from torch import Tensor, nn
+from torchvision.ops import batched_nms, box_area, clip_boxes_to_image, roi_align
+
+from b2m_torch.video.feeding import half_precision
+
+_PROPOSED, _REFINED, _CONFIRMED = 0.6, 0.7, 0.7  # The least score at each stage.
+_REFINED_SIDE, _CONFIRMED_SIDE = 24, 48
+_PYRAMID_STEP = 0.709
+_CELL, _STRIDE = 12, 2  # The first network's window, and how far it moves.
+_OVERLAP_IN_LEVEL, _OVERLAP = 0.5, 0.7
+_CANDIDATES_AT_ONCE = 1024
+
+
+@dataclass(frozen=True, slots=True)
+class Faces:
+    """``frames (n,)`` in order, ``boxes (n, 4)`` as x1, y1, x2, y2, and ``scores (n,)``.
+
+    ``landmarks (n, 5, 2)`` are the eyes, the nose and the corners of the mouth, as x, y.
+    """
+
+    frames: Tensor
+    boxes: Tensor
+    scores: Tensor
+    landmarks: Tensor
+
+
+class FaceDetector:
+    """Finds faces of ``smallest`` pixels or more."""
+
+    def __init__(self, smallest: int, device: torch.device) -> None:
+        self.device = device
+        self._smallest = smallest
+        with torch.device("cpu"):
+            networks = [PNet(), RNet(), ONet()]
+        networks[0].softmax4_1 = nn.Identity()  # It costs a third of the stage; a sigmoid will do.
+        self._propose, self._refine, self._confirm = (
+            network.eval().to(device, memory_format=torch.channels_last) for network in networks
+        )
+
+    @torch.inference_mode()
+    def __call__(self, pictures: Tensor) -> Faces:
+        """Search ``(frames, 3, height, width)`` RGB bytes."""
+        frames, boxes = self._candidates(pictures)
+        pictures = pictures.contiguous().float()
+
+        offsets, odds = self._judge(self._refine, pictures, frames, boxes, _REFINED_SIDE)
+        kept = (odds[:, 1] > _REFINED).nonzero()[:, 0]
+        kept = kept[batched_nms(boxes[kept], odds[kept, 1], frames[kept], _OVERLAP)]
+        frames, boxes = frames[kept], _square(_moved(boxes[kept], offsets[kept]))
+
+        offsets, points, odds = self._judge(self._confirm, pictures, frames, boxes, _CONFIRMED_SIDE)
+        corner, size = boxes[:, None, :2], boxes[:, None, 2:] - boxes[:, None, :2]
+        landmarks = corner + size * points.unflatten(1, (2, 5)).transpose(1, 2)
+        boxes, scores = _moved(boxes, offsets), odds[:, 1]
+        kept = (scores > _CONFIRMED).nonzero()[:, 0]
+        kept = kept[scores[kept].argsort(descending=True, stable=True)]
+        kept = kept[~_covered(frames[kept], boxes[kept])]
+        kept = kept[frames[kept].argsort(stable=True)]
+        return Faces(frames[kept], boxes[kept], scores[kept], landmarks[kept])
+
+    def _candidates(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
+        """The frame and square box of everything that the first network takes for a face."""
+        height, width = pictures.shape[2:]
+        scale, level = _CELL / self._smallest, pictures
+        found: list[tuple[Tensor, ...]] = []
+        while not found or min(height, width) * scale >= _CELL:
+            size = [max(_CELL, int(side * scale + 1)) for side in (height, width)]
+            level = _resized(level, size)
+            with half_precision(self.device):
+                offsets, logits = self._propose(fixed_image_standardization(level))
+            odds = (logits[:, 1] - logits[:, 0]).float().sigmoid()
+            frames, rows, columns = (odds >= _PROPOSED).nonzero(as_tuple=True)
+            corners = torch.stack([columns, rows], dim=1) * _STRIDE
+            boxes = torch.cat([corners, corners + _CELL], dim=1) / scale
+            scores, offsets = odds[frames, rows, columns], offsets[frames, :, rows, columns].float()
+            kept = batched_nms(boxes, scores, frames, _OVERLAP_IN_LEVEL)
+            found.append((frames[kept], boxes[kept], scores[kept], offsets[kept]))
+            scale *= _PYRAMID_STEP
+        frames, boxes, scores, offsets = (torch.cat(parts) for parts in zip(*found, strict=True))
+        kept = batched_nms(boxes, scores, frames, _OVERLAP)
+        return frames[kept], _square(_moved(boxes[kept], offsets[kept]))
+
+    def _judge(
+        self, network: nn.Module, pictures: Tensor, frames: Tensor, boxes: Tensor, side: int
+    ) -> list[Tensor]:
+        """A network's outputs for the contents of each box."""
+        crops = cut_out(pictures, frames, clip_boxes_to_image(boxes, pictures.shape[2:]), side)
+        # The networks can't take an empty batch, so one blank crop always goes along.
+        crops = torch.cat([fixed_image_standardization(crops), crops.new_zeros(1, 3, side, side)])
+        with half_precision(self.device):
+            outputs = [network(part) for part in crops.split(_CANDIDATES_AT_ONCE)]
+        return [torch.cat(parts)[:-1].float() for parts in zip(*outputs, strict=True)]
+
+
+def cut_out(pictures: Tensor, frames: Tensor, boxes: Tensor, side: int) -> Tensor:
+    """What ``boxes (n, 4)`` hold in their ``frames (n,)``, as ``(n, 3, side, side)``."""
+    regions = torch.cat([frames[:, None], boxes], dim=1)
+    crops: Tensor = roi_align(pictures, regions, side, aligned=True)
+    return crops
+
+
+def squares(centres: Tensor, sides: Tensor) -> Tensor:
+    """Boxes ``(n, 4)`` from ``centres (n, 2)`` and ``sides (n,)``."""
+    return torch.cat([centres - sides[:, None] / 2, centres + sides[:, None] / 2], dim=1)
+
+
+def _resized(pictures: Tensor, size: list[int]) -> Tensor:
+    # Bytes are ten times as quick as floats on a CPU, and not supported elsewhere.
+    pictures = pictures if pictures.is_cpu else pictures.float()
+    smaller: Tensor = nn.functional.interpolate(pictures, size, mode="bilinear", antialias=True)
+    return smaller.contiguous(memory_format=torch.channels_last)
+
+
+def _moved(boxes: Tensor, offsets: Tensor) -> Tensor:
+    return boxes + offsets * (boxes[:, 2:] - boxes[:, :2]).repeat(1, 2)
+
+
+def _square(boxes: Tensor) -> Tensor:
+    return squares((boxes[:, :2] + boxes[:, 2:]) / 2, (boxes[:, 2:] - boxes[:, :2]).amax(dim=1))
+
+
+def _covered(frames: Tensor, boxes: Tensor) -> Tensor:
+    """Which boxes lie mostly inside, or around, one that comes earlier and is in their frame."""
+    starts = torch.maximum(boxes[:, None, :2], boxes[:, :2])
+    shared = (torch.minimum(boxes[:, None, 2:], boxes[:, 2:]) - starts).clamp(min=0).prod(dim=2)
+    areas: Tensor = box_area(boxes)
+    same = (shared > _OVERLAP * torch.minimum(areas[:, None], areas)) & (frames[:, None] == frames)
+    return same.tril(diagonal=-1).any(dim=1)

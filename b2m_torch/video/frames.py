@@ -1,0 +1,66 @@
+"""A decoded frame, and how it is made to look as it does in a player."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import av
+import numpy as np
+from av.video.reformatter import VideoReformatter
+from PIL import Image
+
+from b2m_torch.video import thumbnails
+from b2m_torch.video.thumbnails import Pixels, Thumbnail
+
+SAMPLES_PER_SECOND = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """A frame, on screen from ``time`` until at least ``end``, in seconds on the player's clock.
+
+    ``SAMPLES_PER_SECOND`` frames are samples, and only those have a ``picture``: a function from
+    the most pixels wanted to an upright RGB image with square pixels, ``(height, width, 3)``.
+    """
+
+    time: float
+    end: float
+    thumbnail: Thumbnail
+    picture: Callable[[int], Pixels] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Geometry:
+    """A stored pixel's width over its height, and the turns to the left that set it upright."""
+
+    pixel_aspect: float
+    quarter_turns: int
+    interlaced: bool
+
+
+def geometry_of(stream: av.VideoStream, frame: av.VideoFrame) -> Geometry:
+    aspect = float(stream.sample_aspect_ratio or 1)
+    return Geometry(aspect, round(frame.rotation / 90) % 4, frame.interlaced_frame)
+
+
+def sample_number(time: float) -> int:
+    """Counts the sampling intervals. The first frame of each is its sample."""
+    return int((time + 0.002) * SAMPLES_PER_SECOND)  # Containers round times to a millisecond.
+
+
+def shrink(frame: av.VideoFrame, scaler: VideoReformatter) -> Thumbnail:
+    small = scaler.reformat(
+        frame, thumbnails.WIDTH, thumbnails.HEIGHT, "yuv444p", interpolation="AREA", threads=1
+    )
+    return Thumbnail(np.asarray(small.to_ndarray(), dtype=np.uint8))
+
+
+def render(frame: av.VideoFrame, geometry: Geometry, most_pixels: int) -> Pixels:
+    shown_width = frame.width * geometry.pixel_aspect
+    scale = min(1.0, (most_pixels / (shown_width * frame.height)) ** 0.5)
+    width, height = (max(2, round(side * scale)) for side in (shown_width, frame.height))
+    lines = frame.height if geometry.interlaced else height
+    rgb = VideoReformatter().reformat(frame, width, lines, "rgb24", interpolation="AREA", threads=1)
+    pixels = np.asarray(rgb.to_ndarray(), dtype=np.uint8)
+    if geometry.interlaced:  # The two fields were taken at different times: keep one.
+        pixels = np.asarray(Image.fromarray(pixels[::2]).resize((width, height)))
+    return np.ascontiguousarray(np.rot90(pixels, geometry.quarter_turns))

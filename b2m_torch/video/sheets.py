@@ -1,0 +1,85 @@
+"""Contact sheets: a picture of each track, by character, to check the names against."""
+
+import io
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import Path
+
+import numpy as np
+import regex
+from PIL import Image, ImageDraw, ImageFont
+
+from b2m_torch.story import Episode, FaceTrack
+from b2m_torch.video.footage import Footage
+from b2m_torch.video.thumbnails import Floats
+
+UNKNOWN = "unknown"
+
+_TILE, _CAPTION, _TITLE = 160, 20, 32
+_COLUMNS, _TILES_PER_SHEET = 10, 100
+_SORTED_AT_ONCE = 3000
+_LONGEST_NAME = 50
+
+
+@dataclass(frozen=True, slots=True)
+class _Tile:
+    track: FaceTrack
+    crop: Path
+    embedding: Floats
+
+
+def contact_sheets(episodes: Sequence[Episode], footage: Sequence[Footage]) -> dict[str, bytes]:
+    """JPEGs by file name. A character's surest tracks come first; unknown ones go by looks."""
+    tracks = {episode.number: episode.tracks for episode in episodes}
+    tiles: dict[str, list[_Tile]] = defaultdict(list)
+    for each in footage:
+        parts = zip(tracks[each.episode], each.scan.tracks, each.embeddings(), strict=True)
+        for track, seen, embedding in parts:
+            tile = _Tile(track, each.folder / seen.crops[0].file, embedding)
+            tiles[track.character or UNKNOWN].append(tile)
+    sheets: dict[str, bytes] = {}
+    for name, own in sorted(tiles.items()):
+        own = list(_by_looks(own)) if name == UNKNOWN else sorted(own, key=lambda t: -t.track.score)
+        for first in range(0, len(own), _TILES_PER_SHEET):
+            sheets[_file_name(name, sheets)] = _draw(name, own[first : first + _TILES_PER_SHEET])
+    return sheets
+
+
+def _by_looks(tiles: Sequence[_Tile]) -> Iterator[_Tile]:
+    from scipy.cluster.hierarchy import leaves_list, linkage
+
+    for first in range(0, len(tiles), _SORTED_AT_ONCE):
+        part = tiles[first : first + _SORTED_AT_ONCE]
+        vectors = np.stack([tile.embedding for tile in part])
+        order = leaves_list(linkage(vectors, "average")) if len(part) > 1 else [0]
+        yield from (part[index] for index in order)
+
+
+def _file_name(name: str, taken: Iterable[str]) -> str:
+    """Safe on any system, and unlike those taken even where letter case doesn't count."""
+    stem = regex.sub(r"\W+", "-", name)[:_LONGEST_NAME].strip("-") or "character"
+    used = {each.casefold() for each in taken}
+    names = (f"{stem}-{page}.jpg" for page in range(1, len(used) + 2))
+    return next(each for each in names if each.casefold() not in used)
+
+
+def _draw(name: str, tiles: Sequence[_Tile]) -> bytes:
+    rows = -(-len(tiles) // _COLUMNS)
+    size = (min(len(tiles), _COLUMNS) * _TILE, _TITLE + rows * (_TILE + _CAPTION))
+    sheet = Image.new("RGB", size, "white")
+    pen = ImageDraw.Draw(sheet)
+    pen.text((4, 4), name, "black", ImageFont.load_default(20))
+    small = ImageFont.load_default(12)
+    for index, tile in enumerate(tiles):
+        row, column = divmod(index, _COLUMNS)
+        left, top = column * _TILE, _TITLE + row * (_TILE + _CAPTION)
+        with Image.open(tile.crop) as crop:
+            sheet.paste(crop.resize((_TILE - 2, _TILE - 2)), (left + 1, top + 1))
+        track = tile.track
+        caption = f"ep {track.episode}  track {track.number}  {timedelta(seconds=int(track.start))}"
+        pen.text((left + 2, top + _TILE), caption, "black", small)
+    file = io.BytesIO()
+    sheet.save(file, "JPEG", quality=85)
+    return file.getvalue()
