@@ -1,0 +1,1 @@
+"""Times each kernel and stage beside its peer."""
