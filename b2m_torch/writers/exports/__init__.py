@@ -1,7 +1,7 @@
 """A run in the formats of other programs. Each format has a module."""
 
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,10 +53,12 @@ def export(result: Result, to: str, out: Path, progress: Progress = silent) -> l
             write_video_folder(result, draft / CLIPS, progress)
         return [out / CLIPS]
 
-    path = out if out.suffix and not out.is_dir() else out / FORMATS[to].file
+    names_file = out.suffix[1:].isalpha() and not out.is_dir()
+    path = out if names_file else out / FORMATS[to].file
     texts = _render(result, to, path)
-    _spare_run_files(path)
-    with output_folder(path.parent, [each.name for each in texts], inputs) as draft:
+    for each in texts:
+        _check_unused(each, inputs)
+    with output_folder(path.parent, [each.name for each in texts]) as draft:
         for each, text in texts.items():
             (draft / each.name).write_bytes(text.encode())
     return list(texts)
@@ -77,10 +79,12 @@ def _render(result: Result, to: str, path: Path) -> dict[Path, str]:
     return {path.with_stem(f"{path.stem}-e{e.number:02}"): render(result, e) for e in episodes}
 
 
-def _spare_run_files(path: Path) -> None:
-    """b2m wrote a run's files too, so the manifest alone would let an export replace them."""
+def _check_unused(path: Path, inputs: Sequence[Path]) -> None:
+    """Refuse the files that b2m may have written itself, and that are still not to be replaced."""
     from b2m_torch.writers.run_folder import RUN_FILES
     from b2m_torch.writers.stored import STORY
 
     if path.name in RUN_FILES and path.with_name(STORY).exists():
         raise OutputError(f"{path} belongs to a run: choose another --out")
+    if any(path.resolve() == each.resolve() for each in inputs):
+        raise OutputError(f"{path} is an input of this run: choose another --out")

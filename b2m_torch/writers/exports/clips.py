@@ -18,8 +18,7 @@ from b2m_torch.progress import Progress
 from b2m_torch.spans import overlapping
 from b2m_torch.story import Span
 from b2m_torch.video.container import Clock, open_video, picture_stream, read_packets
-from b2m_torch.video.decoders import _geometry as geometry_of
-from b2m_torch.video.frames import render
+from b2m_torch.video.frames import geometry_of, render
 
 MOST_PIXELS = 854 * 480
 _TICK = Fraction(1, 90_000)
@@ -45,8 +44,9 @@ def cut_clips(
         return
     path_of = dict(zip(spans, paths, strict=True))
 
-    def holder(timed: _Timed) -> Sequence[Span]:
-        return overlapping(Span(spans[0].episode, timed.time, timed.time + _TICK), spans)[:1]
+    def holder(timed: _Timed) -> Span | None:
+        instant = Span(spans[0].episode, timed.time, timed.time + _TICK)
+        return next(iter(overlapping(instant, spans)), None)
 
     # With a reader each, picture and sound come in order however the file interleaves them.
     with open_video(video) as for_picture, open_video(video) as for_sound:
@@ -55,8 +55,8 @@ def cut_clips(
         if isinstance(sound, av.AudioStream):
             tracks.append(_sounds(for_sound, sound))
         frames = heapq.merge(*tracks, key=lambda timed: timed.time)
-        for held, part in groupby(frames, key=holder):
-            for span in held:
+        for span, part in groupby(frames, key=holder):
+            if span is not None:
                 _write(part, path_of[span], stream, with_sound=len(tracks) > 1)
                 progress("Cutting clips", span.end, spans[-1].end)
                 if span == spans[-1]:

@@ -24,7 +24,7 @@ def exported_pairs(result: Result) -> list[Pair]:
             "no segment of this run has paragraphs to pair it with: align with --method learned"
         )
     if missing := sum(each.chapter is not None for each in result.segments) - len(found):
-        logger.warning("Left out %d segments that have a chapter but no paragraphs", missing)
+        logger.warning("Segments left out: %d with a chapter but no paragraphs", missing)
     return found
 
 

@@ -32,6 +32,6 @@ def write_video_folder(result: Result, folder: Path, progress: Progress) -> None
     if not cut:
         raise SettingsError("no pair lies within the video: check that the subtitles belong to it")
     if len(cut) < len(pairs):
-        logger.warning("Left out %d pairs for which there is no video", len(pairs) - len(cut))
+        logger.warning("Pairs left out: %d for which there is no video", len(pairs) - len(cut))
     records = ({"file_name": names[pair], **record(pair, timed=True)} for pair in cut)
     (folder / "metadata.jsonl").write_text(json_lines(records), encoding="utf-8")
