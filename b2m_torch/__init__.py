@@ -14,12 +14,12 @@ from b2m_torch.errors import B2MError
 if TYPE_CHECKING:
     from b2m_torch.config import Settings
     from b2m_torch.pipeline import align
-    from b2m_torch.run import Run
+    from b2m_torch.run import Run, compare
 
-__all__ = ["B2MError", "Run", "Settings", "align"]
+__all__ = ["B2MError", "Run", "Settings", "align", "compare"]
 
 # Imported on first use, so that the command line starts at once.
-_HOMES = {"Run": "run", "Settings": "config", "align": "pipeline"}
+_HOMES = {"Run": "run", "Settings": "config", "align": "pipeline", "compare": "run"}
 
 
 def __getattr__(name: str) -> Any:

@@ -15,8 +15,11 @@ from b2m_torch.result import Result
 from b2m_torch.writers import stored
 
 if TYPE_CHECKING:
+    from b2m_torch.analysis.comparison import Comparison
     from b2m_torch.analysis.descriptions import Description
+    from b2m_torch.analysis.differences import Differences
     from b2m_torch.analysis.search import Hit
+    from b2m_torch.chart import Chart, Selection
 
 
 class Run(Result):
@@ -45,6 +48,18 @@ class Run(Result):
         if labels and scores.accuracy is None:
             raise InputError(labels, "no row lies in an episode of this run: check the episodes")
         return scores
+
+    def differences(self) -> "Differences":
+        """What the adaptation invented, cut, moved and gave to somebody else."""
+        from b2m_torch.analysis.differences import find_differences
+
+        return find_differences(self)
+
+    def chart(self, selection: "Selection | None" = None) -> "Chart":
+        """The narrative chart: who is with whom, scene by scene."""
+        from b2m_torch.writers.figures import adaptation_chart
+
+        return adaptation_chart(self, selection)
 
     def describe(
         self,
@@ -99,3 +114,20 @@ class Run(Result):
         from b2m_torch.writers.figures import alignment_svg
 
         return alignment_svg(self)
+
+
+def compare(*runs: Run | PathName, out: PathName | None = None) -> "Comparison":
+    """Put adaptations of one book, given as runs or run folders, on one axis.
+
+    ``out`` is an SVG, PNG or PDF file to draw them in, or a folder for ``comparison.svg``.
+    """
+    from b2m_torch.analysis.comparison import compare_results
+
+    loaded = [run if isinstance(run, Run) else Run.load(run) for run in runs]
+    names = [run.name if isinstance(run, Run) else Path(run).resolve().name for run in runs]
+    comparison = compare_results(loaded, names)
+    if out is not None:
+        from b2m_torch.writers.figures import write_comparison
+
+        write_comparison(loaded, [each.name for each in comparison.adaptations], Path(out))
+    return comparison

@@ -2,18 +2,35 @@
 
 from pathlib import Path
 
+import msgspec
+
+from b2m_torch.analysis.differences import find_differences
 from b2m_torch.output import output_folder
 from b2m_torch.result import Result
-from b2m_torch.writers import stored
-from b2m_torch.writers.figures import alignment_svg
+from b2m_torch.writers import figures, stored
+from b2m_torch.writers.faces import TRACKS, write_tracks
+from b2m_torch.writers.report import report_html
 from b2m_torch.writers.tables import TABLES, write_tables
 
-RUN_FILES = (*TABLES, stored.ALIGNMENT, stored.STORY, stored.STILLS, stored.FACES, "alignment.svg")
+REPORT, DIFFERENCES, RIBBONS = "report.html", "differences.json", "alignment.svg"
+RUN_FILES = (
+    *TABLES,
+    *(stored.ALIGNMENT, stored.STORY, stored.STILLS, stored.FACES),
+    *(figures.CHART, figures.CHART_JSON, figures.MORE_CHARTS),
+    *(REPORT, DIFFERENCES, RIBBONS, TRACKS),
+)
 
 
 def write_run(result: Result, folder: Path) -> None:
     inputs = [Path(each.path) for each in result.record.inputs]
     with output_folder(folder, RUN_FILES, inputs) as draft:
         write_tables(result, draft)
+        if tracks := [track for episode in result.story.episodes for track in episode.tracks]:
+            write_tracks(draft / TRACKS, tracks)
         stored.store(result, draft)
-        (draft / "alignment.svg").write_text(alignment_svg(result), encoding="utf-8")
+        charts, differences = figures.run_charts(result), find_differences(result)
+        figures.write_charts(charts, draft)
+        (draft / RIBBONS).write_text(figures.alignment_svg(result), encoding="utf-8")
+        (draft / DIFFERENCES).write_bytes(msgspec.json.format(msgspec.json.encode(differences)))
+        # Bytes, since a change of line endings would void the hash that lets the script run.
+        (draft / REPORT).write_bytes(report_html(result, differences, charts).encode())

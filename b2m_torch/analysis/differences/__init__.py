@@ -1,0 +1,92 @@
+"""What an adaptation invented, cut, moved and gave to somebody else."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from b2m_torch.analysis.differences.coverage import (
+    ChapterUse,
+    Passage,
+    chapter_uses,
+    cut_passages,
+    invented_share,
+)
+from b2m_torch.analysis.differences.order import Move, find_moves
+from b2m_torch.analysis.differences.people import CharacterChange, Roles
+from b2m_torch.analysis.differences.speakers import reassigned_lines
+from b2m_torch.analysis.differences.stretches import Stretch, stretches_of
+from b2m_torch.result import Result
+from b2m_torch.story import Match
+
+__all__ = [
+    "ChapterUse",
+    "CharacterChange",
+    "Differences",
+    "Move",
+    "Passage",
+    "Stretch",
+    "find_differences",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Differences:
+    """Shares run from 0 to 1. ``caveats`` say what the evidence leaves open."""
+
+    invented: tuple[Stretch, ...]
+    invented_share: float
+    chapters: tuple[ChapterUse, ...]
+    cut_chapters: tuple[int, ...]
+    cut_passages: tuple[Passage, ...]
+    moved: tuple[Move, ...]
+    intercut: tuple[Move, ...]
+    characters: tuple[CharacterChange, ...]
+    reassigned_lines: tuple[Match, ...]
+    caveats: tuple[str, ...]
+
+
+def find_differences(result: Result) -> Differences:
+    """Read the differences off an alignment. They are only as right as it is."""
+    story, segments = result.story, result.segments
+    chapters = chapter_uses(story.book, segments)
+    stretches = stretches_of(segments, story.scenes)
+    roles = Roles(story)
+    moved, intercut = find_moves(stretches, roles.by_chapter)
+    reached = [use.number for use in chapters if use.fate != "unreached"]
+    return Differences(
+        invented=tuple(each for each in stretches if each.chapter is None),
+        invented_share=invented_share(segments),
+        chapters=chapters,
+        cut_chapters=tuple(use.number for use in chapters if use.fate == "cut"),
+        cut_passages=tuple(cut_passages(story.book, segments)) if _has_passages(result) else (),
+        moved=moved,
+        intercut=intercut,
+        characters=roles.changes(reached),
+        reassigned_lines=tuple(reassigned_lines(result.alignment.matches, story)),
+        caveats=tuple(_caveats(result, len(chapters) - len(reached), roles)),
+    )
+
+
+def _has_passages(result: Result) -> bool:
+    """The paper's methods give only the paragraphs of matched lines, and a scene has more."""
+    return result.record.settings.method == "learned"
+
+
+def _caveats(result: Result, unreached: int, roles: Roles) -> Iterator[str]:
+    story = result.story
+    if unreached:
+        yield (
+            f"The adaptation keeps to one part of the book. Outside that part, {unreached} of the "
+            f"{len(story.book.chapters)} chapters are unused. They count as not reached, and not "
+            "as cut, because other episodes may hold them."
+        )
+    if not _has_passages(result):
+        yield "This method traces scenes to chapters, not to passages, so no passage counts as cut."
+    if not roles.by_chapter:
+        yield "No characters are known, so scenes of parallel threads may count as moved."
+    elif not roles.presence_is_known:
+        yield (
+            "Little is known of who is on screen, so nobody counts as dropped, added or grown. "
+            "A transcript, or characters in scenes.csv, would tell."
+        )
+    if not any(line.speaker for line in story.lines):
+        yield "No spoken line has a speaker, so none counts as given to another."

@@ -1,0 +1,101 @@
+"""The scenes that stand out of the book's order.
+
+The scenes that stay are the heaviest subsequence whose chapters never fall, so that as little
+running time as possible has moved. A scene off it that changes places only with other people's
+scenes is intercut: its own thread is still told in order.
+"""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from b2m_torch.analysis.differences.stretches import Stretch
+from b2m_torch.story import Span
+
+Mentions = Mapping[str, float]
+
+# A scene less sure than this is more likely misplaced by the aligner than moved by the writer.
+LEAST_CONFIDENCE = 0.5
+# The cosine between two chapters' mentions under which they are about different people.
+_SAME_PEOPLE = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Move(Span):
+    """A stretch from ``chapter`` that comes earlier or later than in the book.
+
+    ``passes`` is the farthest chapter that it has changed places with.
+    """
+
+    chapter: int
+    direction: Literal["earlier", "later"]
+    passes: int
+
+
+def find_moves(
+    stretches: Sequence[Stretch], mentions: Mapping[int, Mentions]
+) -> tuple[tuple[Move, ...], tuple[Move, ...]]:
+    """The moved stretches and the intercut ones. ``mentions`` tell whom each chapter is about."""
+    told = [each for each in stretches if each.chapter and _is_sure(each)]
+    chapters = [each.chapter or 0 for each in told]
+    people = [frozenset(each.characters) for each in told]
+    staying = heaviest_rise(chapters, [each.length for each in told])
+
+    @cache
+    def about_others(one: int, other: int) -> bool:
+        return one in mentions and other in mentions and _differ(mentions[one], mentions[other])
+
+    def passed(index: int, among: Sequence[int]) -> list[int]:
+        own = chapters[index]
+        return [i for i in among if (chapters[i] > own if i < index else chapters[i] < own)]
+
+    def move(index: int, others: Sequence[int]) -> Move:
+        span, own = told[index], chapters[index]
+        passes = max((chapters[other] for other in others), key=lambda chapter: abs(chapter - own))
+        direction: Literal["earlier", "later"] = "earlier" if passes < own else "later"
+        return Move(span.episode, span.start, span.end, own, direction, passes)
+
+    moved: dict[int, Move] = {}
+    intercut: dict[int, Move] = {}
+    for index in sorted(set(range(len(told))) - set(staying), key=lambda i: (-told[i].length, i)):
+        others = passed(index, [*staying, *intercut])
+        own_thread = [
+            other
+            for other in others
+            if people[index] & people[other] or not about_others(chapters[index], chapters[other])
+        ]
+        (moved if own_thread else intercut)[index] = move(index, own_thread or others)
+    return tuple(moved[i] for i in sorted(moved)), tuple(intercut[i] for i in sorted(intercut))
+
+
+def heaviest_rise(values: Sequence[int], weights: Sequence[float]) -> list[int]:
+    """The positions of the subsequence that never falls and has the most weight, all positive."""
+    # A staircase: the best chain that ends on each value, where it beats all that end lower.
+    tops: list[int] = []
+    totals: list[float] = []
+    ends: list[int] = []
+    previous: list[int | None] = []
+    for position, (value, weight) in enumerate(zip(values, weights, strict=True)):
+        below = bisect_right(tops, value)
+        total = weight + (totals[below - 1] if below else 0)
+        previous.append(ends[below - 1] if below else None)
+        beaten = slice(bisect_left(tops, value), bisect_right(totals, total))
+        tops[beaten], totals[beaten], ends[beaten] = [value], [total], [position]
+    chain = ends[-1:]
+    while chain and (before := previous[chain[-1]]) is not None:
+        chain.append(before)
+    return chain[::-1]
+
+
+def _is_sure(stretch: Stretch) -> bool:
+    return stretch.length > 0 and (
+        stretch.confidence is None or stretch.confidence >= LEAST_CONFIDENCE
+    )
+
+
+def _differ(one: Mentions, other: Mentions) -> bool:
+    shared = sum(times * other.get(name, 0) for name, times in one.items())
+    return shared < _SAME_PEOPLE * math.hypot(*one.values()) * math.hypot(*other.values())

@@ -1,0 +1,43 @@
+"""The runs of segments that come from one chapter, and who is in them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from b2m_torch.spans import overlap, overlapping
+from b2m_torch.story import Scene, Segment, Span
+
+
+@dataclass(frozen=True, slots=True)
+class Stretch(Span):
+    """Neighbouring segments with one chapter, or with none. ``confidence`` is their mean."""
+
+    chapter: int | None
+    confidence: float | None
+    characters: tuple[str, ...]
+
+
+def stretches_of(segments: Sequence[Segment], scenes: Sequence[Scene]) -> list[Stretch]:
+    runs = groupby(segments, key=lambda segment: (segment.episode, segment.chapter))
+    return [_joined(list(run), scenes) for _, run in runs]
+
+
+def characters_in(span: Span, scenes: Sequence[Scene]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(n for scene in scenes_in(span, scenes) for n in scene.characters))
+
+
+def scenes_in(span: Span, scenes: Sequence[Scene]) -> list[Scene]:
+    """The scenes that lie mostly within ``span``, or that it lies mostly within."""
+    return [
+        scene
+        for scene in overlapping(span, scenes)
+        if 2 * overlap(span, scene) >= min(span.length, scene.length)
+    ]
+
+
+def _joined(run: Sequence[Segment], scenes: Sequence[Scene]) -> Stretch:
+    span = Span(run[0].episode, run[0].start, run[-1].end)
+    sure = [each.confidence * each.length for each in run if each.confidence is not None]
+    confidence = round(sum(sure) / span.length, 3) if sure else None
+    characters = characters_in(span, scenes)
+    return Stretch(span.episode, span.start, span.end, run[0].chapter, confidence, characters)
