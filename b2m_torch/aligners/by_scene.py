@@ -10,10 +10,11 @@ from b2m_torch.aligners.cuts import scene_spans
 from b2m_torch.aligners.paper import SOLVERS, rewards_of
 from b2m_torch.aligners.pins import forbidden
 from b2m_torch.config import Method, PaperSettings
-from b2m_torch.cues.grid import Evidence, Grid, cut_passages
+from b2m_torch.cues.grid import Evidence, Grid
 from b2m_torch.cues.paper import PAPER_CUES
 from b2m_torch.errors import SettingsError
 from b2m_torch.story import Label, Segment
+from b2m_torch.text.passages import cut_passages
 
 
 class SceneAligner:

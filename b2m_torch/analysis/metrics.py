@@ -1,4 +1,4 @@
-"""The paper's measures (its section 5.1): accuracy, and precision and recall of "not in the book"."""
+"""The measures of the paper: accuracy, and precision and recall of "not in the book"."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

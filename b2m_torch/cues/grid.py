@@ -1,6 +1,6 @@
 """What every cue compares: stretches of the adaptation against passages of the book."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,18 +11,9 @@ from b2m_torch.config import Settings
 from b2m_torch.cues.matches import DialogMatches
 from b2m_torch.progress import Progress, silent
 from b2m_torch.spans import group, locate
-from b2m_torch.story import Book, Chapter, Direction, Line, Scene, Span, Story
+from b2m_torch.story import Direction, Line, Scene, Span, Story
 from b2m_torch.text.names import NameIndex
-
-
-@dataclass(frozen=True, slots=True)
-class Passage:
-    """Whole paragraphs of one chapter, from the first to the last."""
-
-    chapter: int
-    first_paragraph: int
-    last_paragraph: int
-    text: str
+from b2m_torch.text.passages import Passage
 
 
 @dataclass(frozen=True)
@@ -94,22 +85,3 @@ class Grid:
         values = [value for row in rows for value in row.values()]
         table.view(-1)[cells] = torch.tensor(values, dtype=table.dtype, device=self.device)
         return table
-
-
-def cut_passages(book: Book, words: float = float("inf")) -> tuple[Passage, ...]:
-    """Cut each chapter into even passages of about so many words; by default, into one."""
-    return tuple(passage for chapter in book.chapters for passage in _passages(chapter, words))
-
-
-def _passages(chapter: Chapter, words: float) -> Iterator[Passage]:
-    texts = [paragraph.text for paragraph in chapter.paragraphs]
-    sizes = [text.count(" ") + 1 for text in texts]
-    total = sum(sizes)
-    share = total / max(1, round(total / words))
-    first, done, goal = 0, 0, share
-    for index, size in enumerate(sizes):
-        if index > first and done + size / 2 > goal:
-            yield Passage(chapter.number, first + 1, index, "\n".join(texts[first:index]))
-            first, goal = index, (round(done / share) + 1) * share
-        done += size
-    yield Passage(chapter.number, first + 1, len(texts), "\n".join(texts[first:]))

@@ -1,6 +1,8 @@
 """From what the files hold to what an aligner is given."""
 
 import logging
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from b2m_torch.cache import file_digest
 from b2m_torch.config import Settings
@@ -12,6 +14,9 @@ from b2m_torch.result import Counts, InputFile, Pictures, Record
 from b2m_torch.stages.assembly import assemble
 from b2m_torch.stages.reading import Inputs
 
+if TYPE_CHECKING:
+    from b2m_torch.video.footage import Footage
+
 logger = logging.getLogger(__name__)
 
 
@@ -21,12 +26,23 @@ def gather_evidence(
     device = choose_device(settings.device)
     if settings.device == "auto":
         logger.info("Device: %s", device)
+    footage: Sequence[Footage] = ()
+    pictures = Pictures()
+    if any(views.files.video for views in inputs.episodes):
+        with stopwatch.stage("video"):
+            from b2m_torch.stages import filmed  # Its libraries take a second to import.
+
+            inputs, footage = filmed.watch_episodes(inputs, settings, progress)
     with stopwatch.stage("story"):
         story = assemble(inputs, settings)
+    dialog = match_dialog(story, settings.paper.threshold, device, stopwatch)
+    if footage:
+        with stopwatch.stage("faces"):
+            story = filmed.with_named_faces(story, dialog, footage, inputs.sources.faces, settings)
+            pictures = filmed.pictures_of(story, footage)
     for notice in story.notices:
         logger.warning("%s", notice)
-    dialog = match_dialog(story, settings.paper.threshold, device, stopwatch)
-    return Evidence(story, dialog, settings, device, progress), Pictures()
+    return Evidence(story, dialog, settings, device, progress), pictures
 
 
 def record_of(inputs: Inputs, evidence: Evidence, stopwatch: Stopwatch) -> Record:

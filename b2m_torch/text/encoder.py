@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from b2m_torch.cache import cached, file_digest
-from b2m_torch.errors import UnavailableError
+from b2m_torch.pretrained import loading, quickest_dtype
 from b2m_torch.progress import Progress, reported, silent
 
 MAX_TOKENS = 256
@@ -75,27 +75,11 @@ def _batches(rows: Sequence[Sequence[int]], tokens: int) -> Iterator[list[int]]:
         start += size
 
 
-def _quickest_dtype(device: torch.device) -> torch.dtype:
-    if device.type == "cuda":
-        return torch.float16
-    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
-
-
 @cache
 def _load(name: str, device: torch.device) -> tuple[Any, Any]:
-    import transformers
-
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
-        with torch.device("cpu"):
-            tokenizer = transformers.AutoTokenizer.from_pretrained(name)
-            model = transformers.AutoModel.from_pretrained(
-                name, dtype=_quickest_dtype(device), use_safetensors=True
-            )
-    except (OSError, ValueError) as error:
-        raise UnavailableError(
-            f"the text model {name} can't be loaded ({str(error).splitlines()[0]}): "
-            "check its name and the network, or use --fast, which needs no model"
-        ) from error
+    with loading(name, "check its name and the network, or use --fast, which needs none") as hub:
+        tokenizer = hub.AutoTokenizer.from_pretrained(name)
+        model = hub.AutoModel.from_pretrained(
+            name, dtype=quickest_dtype(device), use_safetensors=True
+        )
     return tokenizer, model.to(device).eval()
