@@ -70,7 +70,8 @@ def _fill(above: Tensor, costs: Tensor, constraint: Constraint | None) -> tuple[
     least = torch.empty_like(costs)
     unused = torch.empty(width, dtype=torch.long, device=costs.device)
     lefts, rights = totals[:, :-1].unbind(), totals[:, 1:].unbind()
-    for row, (start, end, out) in enumerate(zip(before, through, least, strict=True)):
+    rows = zip(before.unbind(), through.unbind(), least.unbind(), strict=True)
+    for row, (start, end, out) in enumerate(rows):
         entered = lefts[row] if constraint else torch.minimum(lefts[row], rights[row])
         torch.cummin(entered - start, 0, out=(out, unused))
         torch.add(out, end, out=rights[row + 1])

@@ -1,7 +1,7 @@
 """People and places by named-entity recognition, with any transformers token classifier."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple
 
 import torch
@@ -22,17 +22,21 @@ class Entity(NamedTuple):
     kind: Kind
 
 
-def recognise(texts: Sequence[str], model: str, device: torch.device) -> list[list[Entity]]:
+@lru_cache(maxsize=64)
+def recognise(
+    texts: frozenset[str], model: str, device: torch.device
+) -> Mapping[str, Sequence[Entity]]:
     """The people and places in each text. ``model`` is on the Hugging Face hub, or a folder."""
-    results = _load(model, device)(list(texts), batch_size=_BATCH_SIZE) if texts else []
-    return [
-        [
+    ordered = sorted(texts, key=lambda text: (len(text), text))  # So that little is padding.
+    results = _load(model, device)(ordered, batch_size=_BATCH_SIZE) if texts else []
+    return {
+        text: [
             Entity(each["start"], each["end"], _KINDS[each["entity_group"]])
             for each in result
             if each["entity_group"] in _KINDS
         ]
-        for result in results
-    ]
+        for text, result in zip(ordered, results, strict=True)
+    }
 
 
 @cache

@@ -37,7 +37,7 @@ class SharedWords:
         return cls(Ragged.from_lists(rows, device), counts)
 
     def add_up(self, table: Tensor) -> Tensor:
-        """(long texts, short texts): ``table``, shaped as ``counts``, summed over a text's words."""
+        """(long texts, short texts): ``table``, shaped as ``counts``, summed over the words."""
         if not table.numel():
             return table.new_zeros(table.shape[1], len(self.short))
         return embedding_bag(self.short.values, table, self.short.starts, mode="sum").T

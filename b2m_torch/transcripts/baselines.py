@@ -28,7 +28,7 @@ def subtitle_distances(lines: Sequence[str], turns: Sequence[str], device: torch
 def warp_lines(
     lines: Sequence[str], turns: Sequence[str], device: torch.device
 ) -> list[int | None]:
-    """Subtitles to transcript (3.3.2). Every line gets a turn: of those on its path, the nearest."""
+    """Subtitles to transcript (3.3.2). Every line gets a turn: the nearest on its path."""
     distances = subtitle_distances(lines, turns, device)
     path = Ragged.from_lists(dtw(distances), device)
     costs = distances[path.owners, path.values].tolist()
@@ -45,6 +45,8 @@ def warp_turns(
     corpus: Sequence[str] = (),
 ) -> list[range]:
     """Turns to recap scenes (3.3.4). Every scene gets a turn, if there are enough to go round."""
+    if not turns or not paragraphs:
+        return [range(0)] * len(paragraphs)
     distances = recap_distances(turns, paragraphs, settings, device, corpus)
     skip = torch.inf if len(turns) >= len(paragraphs) else 0.0
     skips = distances.new_full((len(paragraphs),), skip)

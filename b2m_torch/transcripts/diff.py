@@ -6,24 +6,35 @@ between two pins is short, and is compared longest block first.
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import count
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 PHRASE_WORDS = 4
 # Two stretches that share no phrase and span more pairs of words than this are unrelated.
 MAX_PAIRS = 40_000
 
+# Arbitrary odd factors. Their products wrap around, which mixes the bits.
+_MIXERS = np.array([0x1E3779B97F4A7C15, 0x3F58476D1CE4E5B9, 0x14D049BB133111EB, 1])
+
+Words = Sequence[int]
 Block = tuple[int, int, int]
 """A run of equal words: where it starts in the one text and in the other, and its length."""
 
 
 def common_blocks(one: Sequence[str], other: Sequence[str]) -> list[Block]:
     """Runs of equal words, in the order of both texts."""
+    number = defaultdict[str, int](count().__next__).__getitem__
+    ids, other_ids = list(map(number, one)), list(map(number, other))
     blocks: list[Block] = []
     stretches = [(0, len(one), 0, len(other))]
     while stretches:
         left, left_end, right, right_end = stretches.pop()
-        parts = one[left:left_end], other[right:right_end]
+        parts = ids[left:left_end], other_ids[right:right_end]
         pins = _pins(*parts) if min(map(len, parts)) > PHRASE_WORDS**2 else []
         found = [(left + i, right + j, size) for i, j, size in pins or _longest_first(*parts)]
         blocks += found
@@ -42,33 +53,37 @@ def longest_rise(values: Sequence[int]) -> list[int]:
     for position, value in enumerate(values):
         length = bisect_right(tops, value)
         previous.append(ends[length - 1] if length else -1)
-        tops[length : length + 1], ends[length : length + 1] = [value], [position]
+        if length == len(tops):
+            tops.append(value)
+            ends.append(position)
+        else:
+            tops[length], ends[length] = value, position
     positions = ends[-1:]
     while positions and previous[positions[-1]] >= 0:
         positions.append(previous[positions[-1]])
     return positions[::-1]
 
 
-def _pins(one: Sequence[str], other: Sequence[str]) -> list[Block]:
-    here, there = _phrases(one), _phrases(other)
-    pairs = sorted(
-        pair
-        for phrase, starts in here.items()
-        if len(starts) == len(there.get(phrase, ()))
-        for pair in zip(starts, there[phrase], strict=True)
+def _pins(one: Words, other: Words) -> list[Block]:
+    """Pair the n-th use of a phrase with its n-th use, and keep the most pairs in order."""
+    (here, starts), (there, other_starts) = _phrases(one), _phrases(other)
+    first, last, other_first, other_last = (
+        phrases.searchsorted(here, side) for phrases in (here, there) for side in ("left", "right")
     )
-    return list(_joined([pairs[index] for index in longest_rise([j for _, j in pairs])]))
+    even = np.flatnonzero(last - first == other_last - other_first)
+    even = even[starts[even].argsort()]
+    lefts, rights = starts[even].tolist(), other_starts[(other_first - first)[even] + even].tolist()
+    return list(_joined((lefts[at], rights[at]) for at in longest_rise(rights)))
 
 
-def _phrases(words: Sequence[str]) -> dict[tuple[str, ...], list[int]]:
-    starts = defaultdict(list)
-    shifted = (words[shift:] for shift in range(PHRASE_WORDS))
-    for start, phrase in enumerate(zip(*shifted, strict=False)):
-        starts[phrase].append(start)
-    return starts
+def _phrases(words: Words) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
+    """A hash of each phrase, sorted, and where each starts."""
+    hashes = sliding_window_view(np.array(words, dtype=np.int64), PHRASE_WORDS) @ _MIXERS
+    starts = hashes.argsort(kind="stable")
+    return hashes[starts], starts
 
 
-def _joined(pairs: Sequence[tuple[int, int]]) -> Iterator[Block]:
+def _joined(pairs: Iterable[tuple[int, int]]) -> Iterator[Block]:
     """Join phrases that continue one another, and leave out one that overlaps the run before."""
     left = right = size = 0
     for i, j in pairs:
@@ -82,7 +97,7 @@ def _joined(pairs: Sequence[tuple[int, int]]) -> Iterator[Block]:
         yield left, right, size
 
 
-def _longest_first(one: Sequence[str], other: Sequence[str]) -> Sequence[Block]:
+def _longest_first(one: Words, other: Words) -> Sequence[Block]:
     if len(one) * len(other) > MAX_PAIRS or set(one).isdisjoint(other):
         return ()
     return SequenceMatcher(None, one, other, autojunk=False).get_matching_blocks()[:-1]

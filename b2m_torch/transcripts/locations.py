@@ -1,8 +1,8 @@
 """Where each scene is (thesis 3.4.1): where it is said to be, else where its people last were."""
 
-from collections import Counter
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
 
 import regex
 
@@ -35,21 +35,31 @@ def scene_locations(
 ) -> list[str | None]:
     """Each scene's most specific place. The scenes have their characters; locations are kept."""
     index = PlaceIndex(places)
-    locations = []
-    for scene, texts in zip(episode.scenes, descriptions(episode), strict=True):
-        weights: Counter[int] = Counter()
-        for place, weight in _settings(texts, index, find or index.mentions):
-            weights[place] += weight
-        stated = places[_most_specific(weights, index)].name if weights else None
-        locations.append(scene.location or stated)
+
+    def stated(texts: Sequence[str]) -> str | None:
+        weights: defaultdict[int, float] = defaultdict(float)
+        for text in texts:
+            for place, weight in _settings(text, index, find or index.mentions):
+                weights[place] += weight
+        # Naming a region bears out any place named within it.
+        support = {at: sum(weights.get(outer, 0) for outer in index.lineage(at)) for at in weights}
+        return places[max(support, key=support.__getitem__)].name if support else None
+
+    # A heading, with the direction under it, sets the stage until the next one.
+    staged = [each for each in episode.directions if each.kind in ("heading", "action")]
+    headings = [at for at, each in enumerate(staged) if each.kind == "heading"]
+    sets = [None, *(stated([each.text for each in staged[at : at + 2]]) for at in headings)]
+    starts = [staged[at].start for at in headings]
+    locations = [
+        scene.location or stated(texts) or sets[bisect_right(starts, scene.middle)]
+        for scene, texts in zip(episode.scenes, descriptions(episode), strict=True)
+    ]
     return _carried_over(episode.scenes, locations)
 
 
-def _settings(
-    texts: Sequence[str], index: PlaceIndex, find: FindPlaces
-) -> Iterator[tuple[int, float]]:
+def _settings(description: str, index: PlaceIndex, find: FindPlaces) -> Iterator[tuple[int, float]]:
     """The places that a description sets its action in, not those that people talk of."""
-    for number, (text, narration) in enumerate(chain.from_iterable(map(sentences, texts))):
+    for number, (text, narration) in enumerate(sentences(description)):
         weight = LATENESS**number
         for mention in find(text):
             if narration[mention.start].isspace():
@@ -62,11 +72,6 @@ def _settings(
                 yield mention.place, weight / 2
 
 
-def _most_specific(weights: Counter[int], index: PlaceIndex) -> int:
-    """Naming a region bears out any place named within it."""
-    return max(weights, key=lambda place: sum(weights[each] for each in index.lineage(place)))
-
-
 def _carried_over(scenes: Sequence[Scene], stated: Sequence[str | None]) -> list[str | None]:
     """Fill in from scenes with the same people: forwards, then backwards for what is left."""
     locations = list(stated)
@@ -74,14 +79,14 @@ def _carried_over(scenes: Sequence[Scene], stated: Sequence[str | None]) -> list
         if locations[at] is not None:
             continue
         people = set(scenes[at].characters)
-        votes: Counter[str] = Counter()
+        votes: defaultdict[str, float] = defaultdict(float)
         for other in range(max(at - NEIGHBOURS, 0), min(at + NEIGHBOURS + 1, len(scenes))):
             company = set(scenes[other].characters)
             if (place := locations[other]) and (shared := len(people & company)):
                 vote = shared / len(people | company) * FADING ** abs(at - other)
                 votes[place] = max(votes[place], vote * (HINDSIGHT if other > at else 1))
         if votes:
-            locations[at] = votes.most_common(1)[0][0]
+            locations[at] = max(votes, key=votes.__getitem__)
     for at in range(1, len(scenes)):
         # A scene with nobody known in it sets up the next, or else lingers on the last.
         if locations[at] is None and not scenes[at].characters:

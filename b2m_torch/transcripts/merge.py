@@ -14,6 +14,8 @@ from b2m_torch.transcripts.subtitles import match_lines
 
 # Unless this share of the shorter text is found in the other, they are of different episodes.
 MIN_SHARED = 0.1
+# The right recaps that were tried agree with their dialog by 0.23 or more, most wrong ones by 0.1.
+MIN_AGREEMENT = 0.18
 # Scenes that end this many times later than a file's last line count seconds, not its lines.
 MAX_OVERRUN = 2
 
@@ -80,14 +82,18 @@ def add_recap(
     episode: Episode, recap: Episode, cast: Sequence[Character], settings: Settings
 ) -> Episode:
     """Cut the episode into the recap's scenes, and move each paragraph to its own."""
-    from b2m_torch.transcripts.recaps import assign_scenes
+    from b2m_torch.transcripts.recaps import agreement, assign_scenes
     from b2m_torch.transcripts.unspoken import paragraph_spans
 
     texts = [paragraph.text for paragraph in recap.directions]
-    speech: Sequence[Span] = episode.turns or episode.lines
+    speech = episode.turns or episode.lines
     if speech:
         cuts = sorted({each.start for each in episode.scenes or episode.shots})
-        spans = tile(assign_scenes(episode, texts, cast, settings), speech, episode.span, cuts)
+        members = assign_scenes(episode, texts, cast, settings)
+        spans = tile(members, speech, episode.span, cuts)
+        if agreement(speech, texts, members, settings) < MIN_AGREEMENT:
+            problem = "the recap follows the dialog poorly: check that both are of this episode"
+            episode = _noting(episode, problem)
     else:
         spans = paragraph_spans(episode, texts, cast, settings)
         episode = _noting(episode, "without any dialog, the recap's times are rough")

@@ -6,7 +6,7 @@ of a scene starting at each turn, and of a scene passing in silence.
 
 import math
 from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from itertools import chain, pairwise
 
@@ -17,6 +17,7 @@ from b2m_torch.config import Settings
 from b2m_torch.devices import choose_device
 from b2m_torch.errors import SettingsError
 from b2m_torch.ops.dtw import Constraint, dtw
+from b2m_torch.ops.ragged import Ragged
 from b2m_torch.story import Character, Episode, Line, Turn
 from b2m_torch.text.encoder import SentenceEncoder
 from b2m_torch.text.names import NameIndex
@@ -46,6 +47,8 @@ USUAL_PAUSE = 3.0
 MARK_BONUS = {"heading": 5.0, "action": 1.5}
 # The cost of a scene without turns, for each speech that its paragraph reports.
 UNHEARD_COST = 2.0
+# It is capped, since transcripts do leave whole scenes out, such as those in another language.
+MOST_UNHEARD = 3.0
 
 
 def assign_scenes(
@@ -69,9 +72,24 @@ def assign_scenes(
     if not settings.fast and not episode.turns:
         encode = SentenceEncoder(settings.encoder, device).encode
         fit += MEANING_WEIGHT * encode(paragraphs) @ encode([each.text for each in speech]).T
-    skips = [UNHEARD_COST * (count_speeches(paragraph) + 0.5) for paragraph in paragraphs]
+    skips = [
+        UNHEARD_COST * min(count_speeches(paragraph) + 0.5, MOST_UNHEARD)
+        for paragraph in paragraphs
+    ]
     entries = _entry_costs(episode, speech)
     return dtw(-fit, Constraint(fit.new_tensor(skips), fit.new_tensor(entries)))
+
+
+def agreement(
+    speech: Speech, paragraphs: Sequence[str], members: Sequence[range], settings: Settings
+) -> float:
+    """How well the turns' words fit their scenes: 0 as any scene would, 1 as the best one does."""
+    device = choose_device(settings.device)
+    fit = _word_fit(speech, paragraphs, device)
+    fit -= fit.mean(0)
+    path = Ragged.from_lists(members, device)
+    best = float(fit.amax(0).sum())
+    return float(fit[path.owners, path.values].sum()) / best if best else 1.0
 
 
 def _word_fit(speech: Speech, paragraphs: Sequence[str], device: torch.device) -> Tensor:
@@ -105,13 +123,13 @@ def _speaker_fit(
 
     voices = []
     for paragraph in paragraphs:
-        voice: Counter[int] = Counter()
+        voice = [0.0] * len(labels)
         for mention, role in roles(paragraph, names.mentions):
             bearers = {column for each in mention.characters for column in columns[each]}
             for column in bearers if mention.kind != "last" or len(bearers) == 1 else ():
                 voice[column] += VOICE[role] ** 2
-        voices.append([math.sqrt(voice[column]) for column in range(len(labels))])
-    named = torch.tensor(voices, device=device)
+        voices.append(voice)
+    named = torch.tensor(voices, device=device).sqrt()
     fit = ((named + UNNAMED_VOICE) / (named.sum(1, keepdim=True) + 1)).log()
     fit *= named.any(0)  # A speaker whom no paragraph names is at home in any.
     column_of = {label: column for column, label in enumerate(labels)}

@@ -27,8 +27,8 @@ class Recognised:
                 "--fast uses no model: drop it, or set transcripts.entities to list"
             )
         texts = [text for each in episode.directions for text in split_sentences(each.text)]
-        found = recognise(texts, settings.transcripts.ner_model, choose_device(settings.device))
-        self._entities = dict(zip(texts, found, strict=True))
+        model, device = settings.transcripts.ner_model, choose_device(settings.device)
+        self._entities = recognise(frozenset(texts), model, device)
 
         names, where = NameIndex(cast), PlaceIndex(places)
 

@@ -98,10 +98,10 @@ class _Matching:
     def match_spelling(self, in_order: dict[int, range]) -> None:
         """Give each line that is left the free words near its place that look most like it."""
         for lines, gap in self._gaps(in_order):
+            if len(lines) > REACH or len(gap) > REACH**2:
+                continue  # Whole scenes differ here.
             nearby = range(max(gap.start - REACH, 0), min(gap.stop + REACH, len(self._free)))
             for line in lines:
-                if len(lines) > REACH or len(gap) > REACH**2:
-                    break
                 scored = [
                     (self._fit(line, piece, len(lines) == 1 and piece.start in gap), piece)
                     for piece in self._free_pieces(nearby)
@@ -124,7 +124,8 @@ class _Matching:
 
     def _gaps(self, in_order: dict[int, range]) -> Iterator[tuple[list[int], range]]:
         """Each run of lines that are left, with the stretch of the transcript where they belong."""
-        start, waiting = 0, []
+        start = 0
+        waiting: list[int] = []
         for line, words in enumerate(self._words):
             if line in in_order:
                 if waiting:
