@@ -5,11 +5,13 @@ These are Figures 1 and 4 of Tapaswi, Bäuml and Stiefelhagen, "Book2Movie" (CVP
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from xml.etree.ElementTree import Element
 
 from b2m_torch.chart import colours
 from b2m_torch.chart.axes import BookAxis, FilmAxis
 from b2m_torch.chart.svg import add, add_text, document, number, shorten, text_width
+from b2m_torch.chart.titles import bare_title
 from b2m_torch.spans import overlapping
 from b2m_torch.story import Book, Label, Segment, Span
 
@@ -20,6 +22,8 @@ _WIDTH = _PAGE - 2 * _MARGIN
 _BAR, _RIBBON = 26.0, 230.0
 _FILM_TOP = 72.0
 _BOOK_TOP = _FILM_TOP + _BAR + _RIBBON
+_LEFT_OUT = "chapter left out"
+_ROOM_FOR_TITLE = 55.0
 _STRIP, _VERDICT = 18.0, 8.0
 _TITLE, _TEXT, _SMALL = 15.0, 11.0, 9.5
 
@@ -31,6 +35,7 @@ def alignment_figure(
     truth: Sequence[Label] = (),
     *,
     timed: bool = True,
+    title: str | None = None,
 ) -> str:
     """Draw alignments of ``episodes`` to ``book``, as SVG.
 
@@ -38,8 +43,10 @@ def alignment_figure(
     or several rows, a strip for each follows, marked right or wrong wherever ``truth`` has a label.
     The first row's shapes carry ``data-segment``, their index in it, and whatever belongs to a
     chapter carries ``data-chapter``. ``timed`` is false where spans count lines, not seconds.
+    ``title`` defaults to the book's, and may be empty.
     """
     figure = _Figure(book, FilmAxis(episodes, _MARGIN, _WIDTH, timed))
+    figure.draw_heading(book.title if title is None else title)
     bottom = figure.draw_ribbons(next(iter(rows.values()), ()))
     if truth or len(rows) > 1:
         bottom = figure.draw_strips(rows, truth, bottom + 30)
@@ -57,10 +64,12 @@ class _Figure:
             for position, chapter in enumerate(book.chapters, 1)
         }
 
+    def draw_heading(self, title: str) -> None:
+        if title := shorten(title, _TITLE, _WIDTH / 2, bold=True):
+            add_text(self.page, title, _MARGIN, _MARGIN, _TITLE, bold=True)
+        self._key(_MARGIN, {"not in the book": colours.PAPER, _LEFT_OUT: colours.WASH})
+
     def draw_ribbons(self, row: Row) -> float:
-        title = shorten(self.book.title, _TITLE, _WIDTH / 2, bold=True)
-        add_text(self.page, title, _MARGIN, _MARGIN, _TITLE, bold=True)
-        self._key(_MARGIN, {"not in the book": colours.PAPER, "× chapter left out": colours.WASH})
         add_text(self.page, "Adaptation", _MARGIN, _FILM_TOP - 26, _TEXT, bold=True)
         self._ticks(_FILM_TOP)
         ribbons = add(self.page, "g", fill_opacity=0.5)
@@ -139,10 +148,7 @@ class _Figure:
             bar = _bar(group, (left, right), _BOOK_TOP, _BAR, fill)
             bar.attrib |= {"stroke": colours.PAPER, "stroke-width": number(min(1, right - left))}
             if cut:
-                reach = min(3.0, (right - left) / 3)
-                x, y, side = middle - reach, _BOOK_TOP + _BAR / 2 - reach, number(2 * reach)
-                cross = f"M{number(x)} {number(y)}l{side} {side}m0 -{side}l-{side} {side}"
-                add(group, "path", d=cross, stroke=colours.WRONG, stroke_width=1.2)
+                _cross(group, middle, _BOOK_TOP + _BAR / 2, min(3.0, (right - left) / 3))
             label = str(chapter.number)
             half = text_width(label, _SMALL) / 2
             if middle - half >= free_from:
@@ -150,8 +156,8 @@ class _Figure:
                 y = _BOOK_TOP + _BAR + 10
                 add_text(group, label, middle, y, _SMALL, anchor="middle", fill=ink)
                 free_from = middle + half + 3
-                title = shorten(chapter.title, _SMALL, right - left - 6)
-                if len(title) > 8 or title == chapter.title:
+                if right - left >= _ROOM_FOR_TITLE and (title := bare_title(chapter.title)):
+                    title = shorten(title, _SMALL, right - left - 6)
                     ink = colours.FAINT_INK
                     add_text(group, title, middle, y + 12, _SMALL, anchor="middle", fill=ink)
 
@@ -167,9 +173,25 @@ class _Figure:
                 fill = self.colours.get(span.chapter or 0, colours.PAPER)
                 marks = {"data_segment": index if indexed else None, "data_chapter": span.chapter}
                 _bar(bars, extent, y, height, fill, self._tip(span), **marks)
+        self._number_runs(row, y + height / 2)
         for episode in self.film.episodes:
             if extent := self.film.extent(episode):
                 _bar(bars, extent, y, height, "none", stroke=colours.RULE)
+
+    def _number_runs(self, row: Row, y: float) -> None:
+        """Write each chapter on its widest bar in a run, so that colour is not its only sign."""
+        labels, free_from = add(self.page, "g", pointer_events="none"), 0.0
+        for chapter, run in groupby(row, key=lambda span: span.chapter):
+            extents = [extent for span in run if (extent := self.film.extent(span))]
+            if not extents or chapter not in self.colours:
+                continue
+            left, right = max(extents, key=lambda extent: extent[1] - extent[0])
+            if free_from <= left <= right - text_width(str(chapter), _SMALL) - 2:
+                ink = colours.ink_on(self.colours[chapter])
+                add_text(
+                    labels, str(chapter), (left + right) / 2, y, _SMALL, anchor="middle", fill=ink
+                )
+                free_from = right
 
     def _unlabelled(self, truth: Sequence[Label], y: float) -> None:
         """Shade what the labels don't cover, which would otherwise read as "not in the book"."""
@@ -208,6 +230,8 @@ class _Figure:
         for meaning, fill in reversed(list(fills.items())):
             x -= add_text(self.page, meaning, x, y, _TEXT, anchor="end", fill=colours.FAINT_INK)
             _bar(self.page, (x - 20, x - 6), y - 5, 10, fill, stroke=colours.RULE)
+            if meaning == _LEFT_OUT:
+                _cross(self.page, x - 13, y, 2.5)
             x -= 36
 
     def _tip(self, span: Segment | Label) -> str:
@@ -216,6 +240,12 @@ class _Figure:
 
 def _source(span: Segment | Label) -> str:
     return "not in the book" if span.chapter is None else f"chapter {span.chapter}"
+
+
+def _cross(parent: Element, x: float, y: float, reach: float) -> None:
+    side = number(2 * reach)
+    strokes = f"M{number(x - reach)} {number(y - reach)}l{side} {side}m0 -{side}l-{side} {side}"
+    add(parent, "path", d=strokes, stroke=colours.WRONG, stroke_width=1.2)
 
 
 def _bar(

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from b2m_torch.story import Book, Span
+from b2m_torch.text.wording import moment
 
 _EPISODE_GAP = 5.0
 _TICK_ROOM = 70.0
@@ -46,19 +47,13 @@ class FilmAxis:
         [(episode, left)] = self._origins.values()
         steps = _SECONDS_PER_TICK if self.timed else _LINES_PER_TICK
         step = next((step for step in steps if step * self._scale >= _TICK_ROOM), None)
-        for moment in range(0, int(episode.end), step) if step else ():
-            if moment >= episode.start:
-                yield left + (moment - episode.start) * self._scale, self.moment(moment)
-
-    def moment(self, value: float) -> str:
-        if not self.timed:
-            return f"line {value:.0f}"
-        minutes, seconds = divmod(int(value), 60)
-        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+        for value in range(0, int(episode.end), step) if step else ():
+            if value >= episode.start:
+                yield left + (value - episode.start) * self._scale, moment(value, self.timed)
 
     def describe(self, span: Span) -> str:
         episode = f"Episode {span.episode}, " if len(self.episodes) > 1 else ""
-        return f"{episode}{self.moment(span.start)} to {self.moment(span.end)}"
+        return f"{episode}{moment(span.start, self.timed)} to {moment(span.end, self.timed)}"
 
 
 class BookAxis:

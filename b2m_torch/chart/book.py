@@ -4,17 +4,39 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
 
+import numpy as np
+from numpy.typing import NDArray
+
 from b2m_torch.chart.columns import ChapterMark
+from b2m_torch.chart.narrative import Chart, narrative_chart
+from b2m_torch.chart.selection import Selection
 from b2m_torch.story import Book, Chapter, Character, Paragraph, Place, Scene
+from b2m_torch.text.cast_discovery import discover_cast
 from b2m_torch.text.keywords import chapter_keywords
-from b2m_torch.text.names import WEIGHTS, NameIndex
-from b2m_torch.text.places import PlaceIndex
+from b2m_torch.text.names import Mention, NameIndex
+from b2m_torch.text.places import PlaceIndex, discover_places
+from b2m_torch.text.speakers import attribute_quotes
 
 _PASSAGES = 48
 _FEWEST_LETTERS = 1000
 _KEYWORDS = 5
 # A character is present with this share of the mentions of the passage's most mentioned one.
 _PRESENT_SHARE = 0.2
+
+
+def book_chart(
+    book: Book,
+    cast: Sequence[Character] = (),
+    places: Sequence[Place] = (),
+    selection: Selection | None = None,
+    *,
+    title: str | None = None,
+) -> Chart:
+    """Chart the book itself. An empty ``cast`` or ``places`` is discovered from its text."""
+    cast, places = cast or discover_cast(book, ()), places or discover_places(book, ())
+    scenes = book_scenes(attribute_quotes(book, cast), cast, places)
+    marks = chapter_marks(book, [chapter.number for chapter, _ in _passages(book)])
+    return narrative_chart(scenes, cast, places, marks, selection, title=title or book.title)
 
 
 def book_scenes(
@@ -27,13 +49,16 @@ def book_scenes(
     is the place that the narration names most.
     """
     names, sites = NameIndex(cast), PlaceIndex(places)
+    passages = [paragraphs for _, paragraphs in _passages(book)]
+    narrations = ["\n".join(map(_narration, paragraphs)) for paragraphs in passages]
+    often_named = _often_named([names.mentions(narration) for narration in narrations], len(cast))
     scenes: list[Scene] = []
     start = 1
-    for _, paragraphs in _passages(book):
-        narration = "\n".join(map(_narration, paragraphs))
+    for paragraphs, narration, mentioned in zip(passages, narrations, often_named, strict=True):
         named = Counter(mention.place for mention in sites.mentions(narration))
         location = next((places[place].name for place, _ in named.most_common(1)), None)
-        present = tuple(cast[each].name for each in _present(paragraphs, narration, names))
+        indices = mentioned | _speakers(paragraphs, names)
+        present = tuple(cast[index].name for index in sorted(indices))
         scenes.append(Scene(1, start, start + len(paragraphs), present, location))
         start += len(paragraphs)
     return tuple(scenes)
@@ -47,11 +72,6 @@ def chapter_marks(book: Book, numbers: Sequence[int | None]) -> list[ChapterMark
         for chapter, words in zip(book.chapters, keywords, strict=True)
     }
     return [marks.get(number) for number in numbers]
-
-
-def book_scene_chapters(book: Book) -> list[int]:
-    """The chapter of each of ``book_scenes``."""
-    return [chapter.number for chapter, _ in _passages(book)]
 
 
 def _passages(book: Book) -> Iterator[tuple[Chapter, list[Paragraph]]]:
@@ -71,10 +91,37 @@ def _narration(paragraph: Paragraph) -> str:
     return " ".join(paragraph.text[start:end] for start, end in zip(starts, ends, strict=True))
 
 
-def _present(paragraphs: Sequence[Paragraph], narration: str, names: NameIndex) -> list[int]:
-    counts = names.counts(narration)
-    enough = max(_PRESENT_SHARE * max(counts.values(), default=0), WEIGHTS["alias"])
-    speakers = (quote.speaker for paragraph in paragraphs for quote in paragraph.quotes)
-    speaking = {names.resolve(speaker) for speaker in speakers if speaker}
-    named = {character for character, count in counts.items() if count >= enough}
-    return sorted(each for each in named | speaking if each is not None)
+def _often_named(passages: Sequence[Sequence[Mention]], cast_size: int) -> list[set[int]]:
+    """For each passage, those whom it names often.
+
+    A shared name, as of two Jons, counts for the one who keeps the passage's company in those
+    passages that tell them apart.
+    """
+    certain = np.zeros((len(passages), cast_size))
+    for row, mentions in zip(certain, passages, strict=True):
+        np.add.at(row, [each.characters[0] for each in mentions if len(each.characters) == 1], 1)
+    company = _unit_rows(np.sqrt(certain))
+    fits = company @ _unit_rows((certain > 0).T @ company).T
+
+    named = []
+    for fit, mentions in zip(fits, passages, strict=True):
+        counts = Counter(
+            max(mention.characters, key=fit.item)
+            for mention in mentions
+            if mention.kind != "last" or len(mention.characters) == 1
+        )
+        enough = _PRESENT_SHARE * max(counts.values(), default=0)
+        named.append({character for character, count in counts.items() if count >= enough})
+    return named
+
+
+def _unit_rows(matrix: NDArray[np.floating]) -> NDArray[np.floating]:
+    lengths = np.linalg.norm(matrix, axis=1, keepdims=True)
+    unit: NDArray[np.floating] = matrix / np.where(lengths > 0, lengths, 1)
+    return unit
+
+
+def _speakers(paragraphs: Sequence[Paragraph], names: NameIndex) -> set[int]:
+    speakers = {quote.speaker for paragraph in paragraphs for quote in paragraph.quotes}
+    resolved = (names.resolve(speaker) for speaker in speakers if speaker)
+    return {character for character in resolved if character is not None}

@@ -1,5 +1,6 @@
 """The band beneath a narrative chart: each scene's chapter, and what the chapter is about."""
 
+import textwrap
 from collections.abc import Sequence
 from itertools import groupby
 from xml.etree.ElementTree import Element
@@ -8,10 +9,11 @@ from b2m_torch.chart import colours
 from b2m_torch.chart.columns import ChapterMark, Column
 from b2m_torch.chart.spacing import Slot
 from b2m_torch.chart.svg import add, add_text, shorten, text_width
+from b2m_torch.chart.titles import bare_title
 
 _BAR, _LEADING, _SIZE = 14.0, 12.0, 9.5
-_CARD_WIDTH, _INDENT = 92.0, 5.0
-_KEYWORDS = 5
+_CARD_WIDTH, _INDENT, _GAP = 92.0, 5.0, 3.0
+_KEYWORDS, _HEADING_LETTERS = 5, 15
 
 
 class ChapterBand:
@@ -22,7 +24,7 @@ class ChapterBand:
         firsts = {mark: index for index, mark in reversed(list(enumerate(self._marks))) if mark}
         self._cards = {index: _card(mark) for mark, index in firsts.items()}
         self.card_widths = {
-            index: _INDENT + max(text_width(line, _SIZE, bold=True) for line in lines)
+            index: _INDENT + max(text_width(line, _SIZE, bold) for line, bold in lines)
             for index, lines in self._cards.items()
         }
 
@@ -35,11 +37,12 @@ class ChapterBand:
             if mark is None:
                 continue
             indices = list(run)
-            left, right = slots[indices[0]].left, slots[indices[-1]].right
+            left, following = slots[indices[0]].left, indices[-1] + 1
+            right = slots[following].left - _GAP if following < len(slots) else slots[-1].right
             colour = colours.chapter_colour(mark.number, count)
             group = add(page, "g", _describe(mark), data_chapter=mark.number)
             pale = colours.mix(colour, colours.PAPER, 0.6)
-            width = max(right - left, 2)
+            width = right - left
             add(group, "rect", x=left, y=y, width=width, height=_BAR, fill=pale)
             if text_width(str(mark.number), _SIZE - 1) <= width:
                 middle = (left + width / 2, y + _BAR / 2)
@@ -47,16 +50,20 @@ class ChapterBand:
             if lines := self._cards.get(indices[0]):
                 height = _LEADING * len(lines) + 4
                 add(group, "rect", x=left, y=y + _BAR, width=1.2, height=height, fill=pale)
-                for row, line in enumerate(lines):
+                for row, (line, bold) in enumerate(lines):
                     at = (left + _INDENT, y + _BAR + _LEADING * (row + 0.9))
-                    ink = colours.FAINT_INK if row else colours.INK
-                    add_text(group, line, *at, _SIZE, bold=row == 0, fill=ink)
+                    ink = colours.INK if bold else colours.FAINT_INK
+                    add_text(group, line, *at, _SIZE, bold=bold, fill=ink)
         return y + _BAR + _LEADING * (max(map(len, self._cards.values())) + 0.5)
 
 
-def _card(mark: ChapterMark) -> list[str]:
-    heading = shorten(mark.title or f"Chapter {mark.number}", _SIZE, _CARD_WIDTH, bold=True)
-    return [heading, *(shorten(word, _SIZE, _CARD_WIDTH) for word in mark.keywords[:_KEYWORDS])]
+def _card(mark: ChapterMark) -> list[tuple[str, bool]]:
+    """The lines of a card, each with whether it is of the heading."""
+    heading = textwrap.wrap(bare_title(mark.title) or f"Chapter {mark.number}", _HEADING_LETTERS)
+    heading[1:] = [" ".join(heading[1:])] if heading[1:] else []
+    lines = [(line, True) for line in heading]
+    lines += [(word, False) for word in mark.keywords[:_KEYWORDS]]
+    return [(shorten(line, _SIZE, _CARD_WIDTH, bold), bold) for line, bold in lines]
 
 
 def _describe(mark: ChapterMark) -> str:

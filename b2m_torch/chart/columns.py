@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby
 
 from b2m_torch.story import Scene
@@ -31,7 +32,7 @@ class Meeting:
     chapter: ChapterMark | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Column:
     """``opening`` are the scenes that start here, and ``meetings`` those that are under way."""
 
@@ -43,6 +44,10 @@ class Column:
     @property
     def chapter(self) -> ChapterMark | None:
         return next((each.chapter for each in self.opening if each.chapter), None)
+
+    @cached_property
+    def present(self) -> frozenset[str]:
+        return frozenset(name for meeting in self.meetings for name in meeting.names)
 
     @property
     def is_ambiguous(self) -> bool:

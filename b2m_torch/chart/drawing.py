@@ -1,179 +1,161 @@
 """Draws a laid-out story as SVG."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
 from xml.etree.ElementTree import Element
 
 from b2m_torch.chart import colours
 from b2m_torch.chart.chapter_band import ChapterBand
+from b2m_torch.chart.colours import Palette
 from b2m_torch.chart.layout import Block, Layout
-from b2m_torch.chart.spacing import Widths, reminders, space_columns
+from b2m_torch.chart.margins import AWAY, PRESENT, draw_heading, draw_scale
+from b2m_torch.chart.spacing import CLEARANCE, Sizes, Spacing
 from b2m_torch.chart.svg import add, add_text, document, number, shorten, text_width
-from b2m_torch.story import Character
 
-_MARGIN, _TOP, _ROW = 24.0, 112.0, 14.0
+_MARGIN, _TOP = 24.0, 116.0
+_LOWEST_ROW, _TALLEST_ROW, _USUAL_HEIGHT = 14.0, 20.0, 380.0
 _NARROWEST_PAGE = 640.0
-_TITLE, _NAME, _SMALL = 15.0, 10.5, 9.0
+_NAME, _PLACE = 10.5, 9.0
 _LONGEST_LABEL = 170.0
-_PRESENT, _AWAY = 3.2, 1.2
 _SHADE_REACH, _CORNER = 6.5, 4.0
 _BEND_TENSION = 0.45
 
+# A line's height in each column that it runs through.
+_Track = Sequence[tuple[int, float]]
 
-def draw(
-    layout: Layout, cast: Sequence[Character], regions: Mapping[str, str], title: str, note: str
-) -> str:
-    """``regions`` gives the largest place around each location, and ``note`` follows the title."""
-    drawing = _Drawing(layout, cast, regions)
-    bottom = _TOP + _ROW * layout.height
-    drawing.scale(bottom)
+
+def draw(layout: Layout, palette: Palette, title: str, note: str) -> str:
+    """The chart as SVG. ``note`` follows the title."""
+    band = ChapterBand(layout.columns)
+    drawing = _Drawing(layout, palette, band)
+    page, spacing, bottom = drawing.page, drawing.spacing, drawing.y(layout.height)
+    draw_scale(page, layout.columns, spacing.slots, _TOP - 52, bottom)
     for stay in layout.stays:
         drawing.shade(stay)
-    for block in drawing.spacing.named:
+    for block in spacing.named:
         drawing.name_place(block)
-    ends = [drawing.line(character.name) for character in reversed(cast)]
-    bottom = drawing.band.draw(drawing.page, drawing.slots, bottom + 8)
-    right = max(_NARROWEST_PAGE, drawing.spacing.right, *ends)
-    drawing.heading(title, note, cast, right)
-    return document(drawing.page, right + _MARGIN, bottom + _MARGIN / 2, title)
+    for name in reversed(list(palette.lines)):
+        drawing.line(name)
+    right = max(_NARROWEST_PAGE, spacing.right, drawing.name_lines())
+    bottom = band.draw(page, spacing.slots, bottom + CLEARANCE)
+    draw_heading(page, title, note, palette, _MARGIN, right)
+    return document(page, right + _MARGIN, bottom + _MARGIN / 2, title)
 
 
 class _Drawing:
-    def __init__(
-        self, layout: Layout, cast: Sequence[Character], regions: Mapping[str, str]
-    ) -> None:
+    def __init__(self, layout: Layout, palette: Palette, band: ChapterBand) -> None:
         self.page = Element("g")
         self.layout = layout
-        self.band = ChapterBand(layout.columns)
-        self.tints = colours.place_colours(regions)
-        inks = colours.line_colours([character.group for character in cast])
-        self.inks = {character.name: ink for character, ink in zip(cast, inks, strict=True)}
-        self.names = {name: shorten(name, _NAME, _LONGEST_LABEL) for name in self.inks}
-        self.places = {place: shorten(place, _SMALL, _LONGEST_LABEL) for place in regions}
-        self.widths = Widths(
+        self.palette = palette
+        self.names = {name: shorten(name, _NAME, _LONGEST_LABEL) for name in palette.lines}
+        self.places = {place: shorten(place, _PLACE, _LONGEST_LABEL) for place in palette.places}
+        self.sizes = Sizes(
+            min(max(_USUAL_HEIGHT / max(layout.height, 1), _LOWEST_ROW), _TALLEST_ROW),
             {name: text_width(label, _NAME, bold=True) for name, label in self.names.items()},
-            {place: text_width(label, _SMALL) + _CORNER for place, label in self.places.items()},
-            self.band.card_widths,
+            {place: text_width(label, _PLACE) + _CORNER for place, label in self.places.items()},
+            band.card_widths,
         )
-        self.spacing = space_columns(layout, self.widths, self.tints, _MARGIN)
+        self.spacing = Spacing(layout, self.sizes, palette.places, _MARGIN)
         self.slots = self.spacing.slots
-        self.present = [{n for each in c.meetings for n in each.names} for c in layout.columns]
 
-    def heading(self, title: str, note: str, cast: Sequence[Character], right: float) -> None:
-        title = shorten(title, _TITLE, _NARROWEST_PAGE / 2, bold=True)
-        x = _MARGIN + add_text(self.page, title, _MARGIN, _MARGIN, _TITLE, bold=True) + 12
-        note = shorten(note, _NAME, right - x)
-        add_text(self.page, note, x, _MARGIN + 1, _NAME, fill=colours.FAINT_INK)
-        if not cast:
-            return
-        groups = {each.group: self.inks[each.name] for each in reversed(cast) if each.group}
-        key = [("in a scene", colours.INK, _PRESENT), ("elsewhere", colours.INK, _AWAY)]
-        key += [(group, groups[group], _PRESENT) for group in sorted(groups)]
-        x, y = _MARGIN, _MARGIN + 22
-        for meaning, ink, weight in key:
-            meaning = shorten(meaning, _NAME, _LONGEST_LABEL)
-            if x + 22 + text_width(meaning, _NAME) > right:
-                break
-            add(self.page, "rect", x=x, y=y - weight / 2, width=17, height=weight, fill=ink)
-            x += 38 + add_text(self.page, meaning, x + 22, y, _NAME, fill=colours.FAINT_INK)
-
-    def scale(self, bottom: float) -> None:
-        """Episodes, and the scenes' numbers within them."""
-        columns = self.layout.columns
-        is_series = bool(columns) and columns[0].episode != columns[-1].episode
-        episode_free = number_free = 0.0
-        for episode, run in groupby(range(len(columns)), key=lambda index: columns[index].episode):
-            indices = list(run)
-            x = self.slots[indices[0]].left - 8
-            if is_series:
-                top = _TOP - 48
-                add(self.page, "rect", x=x, y=top, width=1, height=bottom - top, fill=colours.RULE)
-                label = f"Episode {episode}"
-                if episode_free <= x <= self.spacing.right - text_width(label, _NAME, bold=True):
-                    width = add_text(self.page, label, x + 6, top + 6, _NAME, bold=True)
-                    episode_free = x + width + 8
-            for index in indices:
-                slot, label = self.slots[index], str(columns[index].opening[0].number)
-                middle, half = (slot.left + slot.right) / 2, text_width(label, _SMALL) / 2
-                if middle - half >= number_free:
-                    at = (middle, _TOP - 29)
-                    add_text(self.page, label, *at, _SMALL, anchor="middle", fill=colours.UNPLACED)
-                    number_free = middle + half + 6
+    def y(self, row: int) -> float:
+        return _TOP + self.sizes.row * row
 
     def shade(self, stay: Sequence[Block]) -> None:
-        """One outline around a stay, and a deeper patch for each of its scenes."""
-        tint = self.tints.get(stay[0].meeting.scene.location or "", colours.UNPLACED)
+        """One outline around a stay, and a patch with a tooltip for each of its scenes."""
+        pale = _pale(self.palette.places.get(stay[0].meeting.scene.location or "", colours.GREY))
         reach = _SHADE_REACH - _CORNER
-        upper = [(block.column, _y(block.top) - reach) for block in stay]
-        lower = [(block.column, _y(block.bottom) + reach) for block in stay]
-        first, last = self.slots[stay[0].column], self.slots[stay[-1].column]
-        outline = f"M{number(first.left)} {number(upper[0][1])}{self._bends(upper)}"
-        outline += f"H{number(last.right)}V{number(lower[-1][1])}{self._bends(lower[::-1])}"
-        pale = _pale(tint)
+        upper = [(block.column, self.y(block.top) - reach) for block in stay]
+        lower = [(block.column, self.y(block.bottom) + reach) for block in reversed(stay)]
+        left = self.slots[stay[0].column].left
+        outline = f"{self._stroke(upper)}V{number(lower[0][1])}{self._bends(lower)}H{number(left)}Z"
         edge = {"stroke": pale, "stroke_width": number(2 * _CORNER), "stroke_linejoin": "round"}
-        add(self.page, "path", d=f"{outline}H{number(first.left)}Z", fill=pale, **edge)
+        add(self.page, "path", d=outline, fill=pale, **edge)
         for block in stay:
             slot, meeting = self.slots[block.column], block.meeting
-            where = f"Scene {meeting.number}", meeting.scene.location, ", ".join(meeting.names)
+            about = f"Scene {meeting.number}", meeting.scene.location, ", ".join(meeting.names)
+            top, bottom = self.y(block.top) - _SHADE_REACH, self.y(block.bottom) + _SHADE_REACH
+            box = {"x": slot.left, "y": top, "width": slot.right - slot.left}
+            tip = "\n".join(filter(None, about))
             add(
                 self.page,
                 "rect",
-                "\n".join(filter(None, where)),
-                x=slot.left,
-                y=_y(block.top) - _CORNER - 0.5,
-                width=slot.right - slot.left,
-                height=_ROW * (block.bottom - block.top) + 2 * _CORNER + 1,
-                rx=2.5,
-                fill=colours.mix(tint, colours.PAPER, 0.62),
+                tip,
+                **box,
+                height=bottom - top,
+                fill=pale,
                 data_scene=meeting.index,
             )
 
     def name_place(self, block: Block) -> None:
         """A tab on top of the block."""
         place = block.meeting.scene.location or ""
-        x, y = self.slots[block.column].left - _CORNER, _y(block.top - 1)
-        size = {"width": self.widths.places[place] + _CORNER, "height": 13, "rx": _CORNER}
-        add(self.page, "rect", "", x=x, y=y - 4, fill=_pale(self.tints[place]), **size)
-        ink = colours.mix(self.tints[place], "#000000", 0.55)
-        add_text(self.page, self.places[place], x + _CORNER, y + 2, _SMALL, fill=ink)
+        tint = self.palette.places[place]
+        x, y = self.slots[block.column].left, self.y(block.top) - 12
+        size = {"width": self.sizes.places[place] + _CORNER, "height": 13, "rx": _CORNER}
+        add(self.page, "rect", "", x=x - _CORNER, y=y - 6, fill=_pale(tint), **size)
+        ink = colours.mix(tint, colours.BLACK, 0.55)
+        add_text(self.page, self.places[place], x, y, _PLACE, fill=ink)
 
-    def line(self, name: str) -> float:
-        """Draw a character's line with its labels, and return how far right they reach."""
-        layout, slots, width = self.layout, self.slots, self.widths.names[name]
-        track = [(index, _y(rows[name])) for index, rows in enumerate(layout.rows) if name in rows]
-        pen = {"fill": "none", "stroke": self.inks[name], "data_character": name}
-        runs = groupby(track, key=lambda point: name in self.present[point[0]])
-        scenes = "".join(self._stroke(list(run)) for present, run in runs if present)
-        add(self.page, "path", name, d=self._stroke(track), stroke_width=_AWAY, **pen)
-        add(self.page, "path", name, d=scenes, stroke_width=_PRESENT, stroke_linecap="round", **pen)
+    def line(self, name: str) -> None:
+        """A thin line that is thick in scenes, with a pale dot for each and a bead at its end."""
+        columns, ink = self.layout.columns, self.palette.lines[name]
+        grid = enumerate(self.layout.rows)
+        track = [(index, self.y(rows[name])) for index, rows in grid if name in rows]
+        runs = groupby(track, key=lambda point: name in columns[point[0]].present)
+        scenes = [list(run) for present, run in runs if present]
+        stops = ((self.slots[index].middle, y) for run in scenes for index, y in run)
+        dots = "".join(f"M{number(x)} {number(y)}h.01" for x, y in stops)
 
-        (first, first_y), (last, last_y) = track[0], track[-1]
-        self._name(name, slots[first].left - width - 8, first_y, bold=True)
-        for index, left in reminders(name, width, layout, slots):
-            self._name(name, left, _y(layout.rows[index][name]), bold=False)
-        end = slots[last].right
-        dot = {"r": 3, "fill": self.inks[name], "data_character": name}
-        add(self.page, "circle", "", cx=end, cy=last_y, **dot)
-        if last == len(slots) - 1 and first < last:
-            self._name(name, end + 9, last_y, bold=True)
-            return end + 9 + width
-        return end
+        pen = {"fill": "none", "stroke_linecap": "round", "data_character": name}
+        for path, colour, weight in (
+            (self._stroke(track), ink, AWAY),
+            ("".join(map(self._stroke, scenes)), ink, PRESENT),
+            (dots, colours.PAPER, PRESENT / 2),
+        ):
+            add(self.page, "path", name, d=path, stroke=colour, stroke_width=weight, **pen)
+        last, y = track[-1]
+        add(
+            self.page,
+            "circle",
+            cx=self.slots[last].right,
+            cy=y,
+            r=3.2,
+            fill=ink,
+            data_character=name,
+        )
 
-    def _name(self, name: str, x: float, y: float, bold: bool) -> None:
-        label, ink = self.names[name], colours.mix(self.inks[name], "#000000", 0.12)
-        if not bold:
-            size = {"width": text_width(label, _NAME) + 6, "height": 11, "rx": 4}
-            add(self.page, "rect", "", x=x, y=y - 5.5, fill=colours.PAPER, **size)
-            x += 3
+    def name_lines(self) -> float:
+        """Name each line where it enters, along the way and at the chart's end: return that end."""
+        seen: set[str] = set()
+        for slot, rows in zip(self.slots, self.layout.rows, strict=True):
+            for name in [name for name in rows if name not in seen]:
+                self._name(name, slot.left - CLEARANCE - self.sizes.names[name], rows[name], True)
+                seen.add(name)
+        for reminder in self.spacing.reminders:
+            width = text_width(self.names[reminder.name], _NAME)
+            x, y = reminder.right - width, self.y(reminder.row)
+            size = {"width": width + 6, "height": 11, "rx": _CORNER}
+            add(self.page, "rect", "", x=x - 3, y=y - 5.5, fill=colours.PAPER, **size)
+            self._name(reminder.name, x, reminder.row, False)
+        remaining = self.layout.rows[-1] if len(self.slots) > 1 else {}
+        for name, row in remaining.items():
+            self._name(name, self.slots[-1].right + CLEARANCE, row, True)
+        ends = (self.slots[-1].right + CLEARANCE + self.sizes.names[name] for name in remaining)
+        return max(ends, default=0)
+
+    def _name(self, name: str, x: float, row: int, bold: bool) -> None:
+        ink = colours.mix(self.palette.lines[name], colours.BLACK, 0.15)
+        label, y = self.names[name], self.y(row)
         add_text(self.page, label, x, y, _NAME, bold=bold, fill=ink, data_character=name)
 
-    def _stroke(self, track: Sequence[tuple[int, float]]) -> str:
+    def _stroke(self, track: _Track) -> str:
         (first, y), (last, _) = track[0], track[-1]
         left, right = number(self.slots[first].left), number(self.slots[last].right)
         return f"M{left} {number(y)}{self._bends(track)}H{right}"
 
     def _bends(self, track: Iterable[tuple[int, float]]) -> str:
-        """The path through (column, height) points, which may run right to left."""
+        """The path along ``track``, which may run from right to left."""
         steps = []
         for (column, y), (next_column, next_y) in pairwise(track):
             if y != next_y:
@@ -185,9 +167,5 @@ class _Drawing:
         return "".join(steps)
 
 
-def _y(row: int) -> float:
-    return _TOP + _ROW * row
-
-
 def _pale(tint: str) -> str:
-    return colours.mix(tint, colours.PAPER, 0.8)
+    return colours.mix(tint, colours.PAPER, 0.74)

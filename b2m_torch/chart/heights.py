@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from b2m_torch.chart.weave import ABSENT, Integers, Weave
 
-_ROWS_AROUND_SCENE = 2
 _SPARE_HEIGHT = 1.3
 _PASSES, _STEPS = 8, 250
 
@@ -28,8 +27,8 @@ def place_lines(weave: Weave, ranks: Integers) -> Integers:
     in_scene = weave.in_scene[column, lane]
     same_column = np.diff(column, prepend=-1) == 0
     same_block = same_column & (np.diff(weave.bundle[column, lane], prepend=ABSENT) == 0)
-    apart = ~same_block & (in_scene | np.roll(in_scene, 1))
-    packed = np.cumsum(np.where(apart, _ROWS_AROUND_SCENE, 1))
+    # A scene keeps a free row above and below it.
+    packed = np.cumsum(1 + ~same_block * (in_scene.astype(int) + np.roll(in_scene, 1)))
     packed -= np.maximum.accumulate(np.where(same_column, 0, packed))
     rows[column, lane] = packed
     block = np.zeros_like(rows)

@@ -67,9 +67,9 @@ class Layout:
 def lay_out(columns: Sequence[Column]) -> Layout:
     """Order the lines for the fewest crossings, then place them for the fewest bends."""
     woven = weave([[meeting.names for meeting in column.meetings] for column in columns])
-    if (lanes := woven.bundle.shape[1]) > MOST_LINES_AT_ONCE:
+    if woven.lanes > MOST_LINES_AT_ONCE:
         raise SettingsError(
-            f"{lanes} lines would run side by side, and a chart holds {MOST_LINES_AT_ONCE}: "
+            f"{woven.lanes} lines would run side by side, and a chart holds {MOST_LINES_AT_ONCE}: "
             "choose fewer characters or episodes"
         )
     grid = place_lines(woven, order_lines(woven)).tolist()

@@ -1,9 +1,11 @@
 """The narrative chart: a line for each character, and lines together wherever they meet."""
 
 import json
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from b2m_torch.chart.colours import Palette, make_palette
 from b2m_torch.chart.columns import ChapterMark, make_columns
 from b2m_torch.chart.convert import to_pdf, to_png
 from b2m_torch.chart.drawing import draw
@@ -11,6 +13,7 @@ from b2m_torch.chart.layout import Layout, lay_out
 from b2m_torch.chart.selection import Selection, choose, ranked_cast, with_listed_names
 from b2m_torch.errors import SettingsError
 from b2m_torch.story import Character, Place, Scene
+from b2m_torch.text.phrases import name_key
 from b2m_torch.text.places import PlaceIndex
 
 
@@ -18,13 +21,13 @@ from b2m_torch.text.places import PlaceIndex
 class Chart:
     """A laid-out chart. ``cast`` are the characters shown, those in most scenes first.
 
-    ``regions`` gives the largest place around each location. ``notices`` say what is not shown.
+    ``notices`` say what is not shown.
     """
 
     title: str
     layout: Layout
     cast: tuple[Character, ...]
-    regions: dict[str, str]
+    palette: Palette
     notices: tuple[str, ...] = ()
 
     @property
@@ -34,7 +37,7 @@ class Chart:
 
     def svg(self) -> str:
         """The picture. Lines and names carry ``data-character``, and scenes ``data-scene``."""
-        return draw(self.layout, self.cast, self.regions, self.title, "; ".join(self.notices))
+        return draw(self.layout, self.palette, self.title, "; ".join(self.notices))
 
     def png(self) -> bytes:
         return to_png(self.svg())
@@ -94,9 +97,9 @@ def narrative_chart(
         for index, (scene, mark) in enumerate(zip(scenes, marks, strict=True))
         if not selection.episodes or scene.episode in selection.episodes
     ]
-    scenes = [scene for _, scene, _ in given]
-    everybody = ranked_cast(scenes, cast)
-    shown = choose(everybody, scenes, selection)
+    charted = [scene for _, scene, _ in given]
+    everybody = ranked_cast(charted, cast)
+    shown = choose(everybody, charted, selection)
     names = {character.name for character in shown}
     columns = make_columns([(index, _only(names, scene), mark) for index, scene, mark in given])
 
@@ -108,27 +111,28 @@ def narrative_chart(
         notices.append(f"showing {len(shown)} of {len(everybody)} characters{which}")
     if any(column.is_ambiguous for column in columns):
         notices.append("scenes that start together and share a character are drawn as one")
-    seen = (meeting.scene.location for column in columns for meeting in column.meetings)
-    regions = {location: regions[location] for location in seen if location}
+    palette = make_palette(shown, ranked_cast(scenes, cast), regions)
     return Chart(
-        title or "Who is with whom", lay_out(columns), tuple(shown), regions, tuple(notices)
+        title or "Who is with whom", lay_out(columns), tuple(shown), palette, tuple(notices)
     )
 
 
 def _with_listed_places(
     scenes: Sequence[Scene], places: Sequence[Place]
 ) -> tuple[list[Scene], dict[str, str]]:
-    """The scenes with one spelling for each location, and the region of each."""
-    locations = dict.fromkeys(scene.location for scene in scenes if scene.location)
+    """The scenes with one spelling for each location, and the region of each, the usual first."""
+    visits = Counter(scene.location for scene in scenes if scene.location)
+    locations = [location for location, _ in visits.most_common()]
     outer = (place.within for place in places if place.within)
     known = [*places, *map(Place, outer), *map(Place, locations)]
     index = PlaceIndex(known)
     spelling: dict[str | None, str] = {}
     regions = {}
     for location in locations:
-        lineage = index.lineage(index.resolve(location) or 0)
-        spelling[location] = known[lineage[0]].name
-        regions[spelling[location]] = known[lineage[-1]].name
+        place = index.resolve(location) if name_key(location) else None
+        lineage = [location] if place is None else [known[i].name for i in index.lineage(place)]
+        spelling[location] = lineage[0]
+        regions[lineage[0]] = lineage[-1]
     return [replace(scene, location=spelling.get(scene.location)) for scene in scenes], regions
 
 

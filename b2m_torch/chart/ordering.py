@@ -11,16 +11,15 @@ from b2m_torch.chart.reroute import remove, reroute
 from b2m_torch.chart.splice import splice
 from b2m_torch.chart.weave import ABSENT, Integers, Weave
 
-_MOST_LAYOUTS = 32
-# The largest array, of gaps by gaps in every column and layout, stays near this many numbers.
-_CELLS = 6_000_000
 _RUINED_SHARE = (0.15, 0.9)
-# Work is counted in pairs of gaps. Passing one column costs as much as this many, besides.
-_COLUMN_WORK = 10_000
+_FEWEST_LAYOUTS, _MOST_LAYOUTS = 2, 32
+# Work is counted in pairs of gaps. Passing a column costs this much besides, however small it is,
+# so layouts are nearly free until their pairs are as many.
+_COLUMN_WORK = 12_000
 _WORK = 400_000_000
 _FEWEST_ROUNDS, _MOST_ROUNDS = 8, 40
-_PATIENCE = 10
-_TIDY_ROUNDS = 3
+_PATIENCE = 12
+_TIDY_ROUNDS = 2
 
 
 def order_lines(weave: Weave, seed: int = 0) -> Integers:
@@ -28,10 +27,11 @@ def order_lines(weave: Weave, seed: int = 0) -> Integers:
     if not weave.threads:
         return weave.bundle
     random = np.random.default_rng(seed)
-    best = _search(weave, random)
+    essentials, stand_in = weave.essentials()
+    best = _search(essentials, random)
     for _ in range(_TIDY_ROUNDS):
-        _sweep(best, weave, random, tidy=True)
-    return best[:, :, 0]
+        _sweep(best, essentials, random, tidy=True)
+    return best[stand_in, :, 0]
 
 
 def _search(weave: Weave, random: np.random.Generator) -> Integers:
@@ -62,8 +62,8 @@ def _sweep(ranks: Integers, weave: Weave, random: np.random.Generator, tidy: boo
 
 def _effort(weave: Weave) -> tuple[int, int]:
     """How many layouts to keep, and for how many rounds at most."""
-    columns, lanes = weave.bundle.shape
-    layouts = min(max(_CELLS // (columns * lanes**2), 2), _MOST_LAYOUTS)
+    pairs = weave.lanes**2
+    layouts = min(max(_COLUMN_WORK // pairs, _FEWEST_LAYOUTS), _MOST_LAYOUTS)
     passed = sum(thread.stop - thread.start for thread in weave.threads.values())
-    rounds = _WORK // (passed * (_COLUMN_WORK + layouts * lanes**2))
+    rounds = _WORK // (passed * (_COLUMN_WORK + layouts * pairs))
     return layouts, min(max(rounds, _FEWEST_ROUNDS), _MOST_ROUNDS)

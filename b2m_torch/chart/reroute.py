@@ -85,15 +85,19 @@ def _barred(below: Integers, own: Integers) -> Flags:
 def _crossing_costs(next_rank: Integers, prices: Integers) -> Integers:
     """What is crossed from each gap to each in the next column: (columns, from, to, layouts)."""
     columns, gaps, layouts = next_rank.shape
-    prices = (prices * (next_rank != ABSENT))[:, :, None]
-    ends_above = prices * (next_rank[:, :, None] < np.arange(gaps, dtype=np.int16)[:, None])
-    cost = np.empty((columns, gaps, gaps, layouts), prices.dtype)
-    # From the top gap, a path crosses every line that ends above it. Starting below a line
-    # saves that crossing, or else adds one.
-    cost[:, 0] = ends_above.sum(axis=1, dtype=cost.dtype)
+    # Built with the gaps as the outer axes, so that each step is one long run of memory.
+    prices = (prices * (next_rank != ABSENT)).transpose(1, 0, 2).copy()
+    next_rank = next_rank.transpose(1, 0, 2).copy()
+    to = np.arange(gaps, dtype=np.int16)[:, None, None]
+    cost = np.zeros((gaps, gaps, columns, layouts), prices.dtype)
     for gap in range(gaps - 1):
-        cost[:, gap + 1] = cost[:, gap] + prices[:, gap] - 2 * ends_above[:, gap]
-    return cost
+        # Starting below a line adds a crossing if the path ends above it, and else saves one.
+        np.multiply(next_rank[gap] >= to, 2 * prices[gap], out=cost[gap + 1])
+        cost[gap + 1] += cost[gap] - prices[gap]
+    # So far the costs are relative to the top gap's. From the bottom gap they have changed by the
+    # lines that end below, less those that end above, and the top gap crosses just the latter.
+    cost += (prices.sum(axis=0, dtype=cost.dtype) - cost[-1]) // 2
+    return cost.transpose(2, 0, 1, 3)
 
 
 def _shortest_path(

@@ -65,7 +65,7 @@ def _is_legible(ranked: Sequence[Character], scenes: Sequence[Scene]) -> bool:
     if not WHOLE_CAST < len(ranked) <= WHOLE_PASSING_CAST:
         return len(ranked) <= WHOLE_CAST
     in_order = sorted(scenes, key=lambda scene: (scene.episode, scene.start))
-    return weave([[scene.characters] for scene in in_order]).bundle.shape[1] <= LINES_AT_ONCE
+    return weave([[scene.characters] for scene in in_order]).lanes <= LINES_AT_ONCE
 
 
 def _named(ranked: Sequence[Character], names: Sequence[str]) -> set[Character]:

@@ -5,19 +5,20 @@ remembers how far it is taken: whatever needs a row next waits until it is free.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 from b2m_torch.chart.layout import Block, Layout
 
-_CLEARANCE = 8.0
-_NARROWEST_SCENE, _WIDEST_SCENE, _ALL_SCENES = 10.0, 30.0, 500.0
+CLEARANCE = 8.0
+_NARROWEST_SCENE, _WIDEST_SCENE, _ALL_SCENES = 10.0, 28.0, 360.0
 _EMPTY_SCENE = 3.0
 _PLAIN_GUTTER, _STAY_GUTTER, _EPISODE_GUTTER = 3.0, 12.0, 24.0
-_BEND_GUTTER, _GUTTER_PER_ROW, _WIDEST_GUTTER = 14.0, 5.0, 130.0
-# A location that was named this recently is known by its colour.
-_PLACE_MEMORY = 260.0
-_NAME_EVERY = 420.0
+_BEND_GUTTER, _GUTTER_PER_HEIGHT, _WIDEST_GUTTER = 14.0, 0.36, 130.0
+# In a long chart, a location that was named this recently is known by its colour.
+_LONG_CHART, _PLACE_MEMORY = 60, 260.0
+# A name is written again wherever it fits once it is due. Once overdue, room is made for it.
+_NAME_DUE, _NAME_OVERDUE = 360.0, 720.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,91 +30,117 @@ class Slot:
     left: float
     right: float
 
+    @property
+    def middle(self) -> float:
+        return (self.left + self.right) / 2
+
 
 @dataclass(frozen=True, slots=True)
-class Widths:
-    """The labels' widths: by character, by location, and by the column that opens a chapter."""
+class Sizes:
+    """A row's height, and the widths of names, of locations and of the cards under columns."""
 
+    row: float
     names: Mapping[str, float]
     places: Mapping[str, float]
     cards: Mapping[int, float]
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
+class Reminder:
+    """A name written again within its line."""
+
+    name: str
+    row: int
+    right: float
+
+
 class Spacing:
-    """A slot for each column, the blocks that show their location's name, and the right edge."""
+    """Sets the columns as close together as their bends and labels allow.
 
-    slots: list[Slot] = field(default_factory=list)
-    named: list[Block] = field(default_factory=list)
-    right: float = 0.0
+    The results are ``slots``, one for each column, the blocks that are ``named`` with their
+    location, the ``reminders``, and the ``right`` edge of it all.
+    """
 
+    def __init__(self, layout: Layout, sizes: Sizes, tints: Mapping[str, str], left: float) -> None:
+        self.slots: list[Slot] = []
+        self.named: list[Block] = []
+        self.reminders: list[Reminder] = []
+        self._layout, self._sizes, self._tints = layout, sizes, tints
+        self._margin = self._next_card = left
+        # A level line that only passes through leaves its row free for its own name.
+        self._taken: dict[int, float] = defaultdict(lambda: left - CLEARANCE)
+        self._name_written: dict[str, float] = {}
+        self._place_written: dict[str, tuple[str, float]] = {}
 
-def space_columns(
-    layout: Layout, widths: Widths, tints: Mapping[str, str], margin: float
-) -> Spacing:
-    """Set the columns as close together as their bends and labels allow."""
-    arrivals: dict[int, list[Block]] = defaultdict(list)
-    for stay in layout.stays:
-        arrivals[stay[0].column].append(stay[0])
-    scene_width = min(max(_ALL_SCENES / max(len(layout.rows), 1), _NARROWEST_SCENE), _WIDEST_SCENE)
-    spacing = Spacing()
-    taken: dict[int, float] = defaultdict(lambda: margin - _CLEARANCE)
-    last_named: dict[str, tuple[str, float]] = {}
-    right = next_card = margin
+        arrivals: list[list[Block]] = [[] for _ in layout.columns]
+        for stay in layout.stays:
+            arrivals[stay[0].column].append(stay[0])
+        for index, blocks in enumerate(arrivals):
+            self._set_column(index, blocks)
+        ends = (slot.right for slot in self.slots)
+        self.right = max([self._next_card, *self._taken.values(), *ends])
 
-    for index, rows in enumerate(layout.rows):
-        swept = layout.swept[index]
-        bend = max([right, *(taken[row] for row in swept)])
-        level = bend + _gutter(layout, index, bool(arrivals[index]))
+    def _set_column(self, index: int, arrivals: Sequence[Block]) -> None:
+        layout, taken = self._layout, self._taken
+        rows, swept = layout.rows[index], layout.swept[index]
+        before = layout.rows[index - 1] if index else {}
+        start = self.slots[-1].right if index else self._margin
+        bend = max([start, *(taken[row] for row in swept)])
+        self._remind((name for name in before if name in rows), before, bend, only=swept)
+        level = bend + (self._gutter(index, bool(arrivals)) if index else 0)
         taken |= dict.fromkeys(swept, level)
 
-        entering = (name for name in rows if not index or name not in layout.rows[index - 1])
-        waits = [taken[rows[name]] + widths.names[name] + 2 * _CLEARANCE for name in entering]
-        for block in arrivals[index]:
-            waits += (taken[row] + _CLEARANCE for row in range(block.top - 1, block.bottom + 1))
-        left = max([level, next_card if index in widths.cards else 0, *waits])
-        right = left + (scene_width if layout.columns[index].meetings else _EMPTY_SCENE)
-        spacing.slots.append(Slot(bend, level, left, right))
-        taken |= dict.fromkeys(rows.values(), right)
+        entering = [name for name in rows if name not in before]
+        overdue = [n for n in rows if level > self._name_written.get(n, level) + _NAME_OVERDUE]
+        waits = [self._name_fits_by(name, rows[name]) for name in (*entering, *overdue)]
+        for block in arrivals:
+            waits += (taken[row] + CLEARANCE for row in range(block.top - 1, block.bottom + 1))
+        left = max([level, self._next_card if index in self._sizes.cards else 0, *waits])
+        self._name_written |= dict.fromkeys(entering, left)
+        self._remind(rows, rows, left, only=set(rows.values()))
 
-        if index in widths.cards:
-            next_card = left + widths.cards[index] + _CLEARANCE
-        for block in arrivals[index]:
-            if place := block.meeting.scene.location:
-                known, since = last_named.get(tints[place], ("", 0.0))
-                if known != place or left - since > _PLACE_MEMORY:
-                    spacing.named.append(block)
-                    last_named[tints[place]] = (place, left)
-                    taken[block.top - 1] = left + widths.places[place]
-    spacing.right = max(right, next_card, *taken.values())
-    return spacing
+        present = layout.columns[index].present
+        width = min(max(_ALL_SCENES / len(layout.columns), _NARROWEST_SCENE), _WIDEST_SCENE)
+        # A scene without lines is a sliver, unless the whole chart is only its band of chapters.
+        right = left + (width if present or not layout.stays else _EMPTY_SCENE)
+        self.slots.append(Slot(bend, level, left, right))
+        taken |= {rows[name]: right for name in present}
+        if index in self._sizes.cards:
+            self._next_card = left + self._sizes.cards[index] + CLEARANCE
+        for block in arrivals:
+            self._name_place(block, left)
 
+    def _gutter(self, index: int, new_stay: bool) -> float:
+        layout = self._layout
+        rows = max((lower - upper for upper, lower in layout.bends(index)), default=0)
+        for_bends = min(_BEND_GUTTER + _GUTTER_PER_HEIGHT * rows * self._sizes.row, _WIDEST_GUTTER)
+        new_episode = layout.columns[index].episode != layout.columns[index - 1].episode
+        return max(
+            for_bends if rows else _PLAIN_GUTTER,
+            _STAY_GUTTER if new_stay else 0,
+            _EPISODE_GUTTER if new_episode else 0,
+        )
 
-def _gutter(layout: Layout, index: int, new_stay: bool) -> float:
-    if index == 0:
-        return 0.0
-    longest = max((lower - upper for upper, lower in layout.bends(index)), default=0)
-    new_episode = layout.columns[index].episode != layout.columns[index - 1].episode
-    return max(
-        min(_BEND_GUTTER + _GUTTER_PER_ROW * longest, _WIDEST_GUTTER) if longest else _PLAIN_GUTTER,
-        _STAY_GUTTER if new_stay else 0,
-        _EPISODE_GUTTER if new_episode else 0,
-    )
+    def _name_fits_by(self, name: str, row: int) -> float:
+        return self._taken[row] + self._sizes.names[name] + 2 * CLEARANCE
 
+    def _remind(
+        self, names: Iterable[str], rows: Mapping[str, int], x: float, only: set[int]
+    ) -> None:
+        """Write those names that are due and that fit before ``x``, in ``only`` these rows."""
+        for name in names:
+            row = rows[name]
+            due = x >= self._name_written[name] + _NAME_DUE
+            if due and row in only and self._name_fits_by(name, row) <= x:
+                self.reminders.append(Reminder(name, row, x - CLEARANCE))
+                self._name_written[name] = self._taken[row] = x
 
-def reminders(
-    name: str, width: float, layout: Layout, slots: Sequence[Slot]
-) -> Iterator[tuple[int, float]]:
-    """Where to write a name again within its line: the last column before it, and its left."""
-    columns = [index for index, rows in enumerate(layout.rows) if name in rows]
-    last_written = level_from = slots[columns[0]].left
-    for index in columns[:-1]:
-        row = layout.rows[index][name]
-        if row in layout.swept[index] and index > columns[0]:
-            level_from = slots[index].level
-        following = slots[index + 1]
-        level_to = following.bend if row in layout.swept[index + 1] else following.left
-        left = max(level_from + _CLEARANCE / 2, last_written + _NAME_EVERY)
-        if left + width + _CLEARANCE / 2 <= level_to:
-            yield index, left
-            last_written = left
+    def _name_place(self, block: Block, left: float) -> None:
+        if not (place := block.meeting.scene.location):
+            return
+        known, since = self._place_written.get(self._tints[place], ("", 0.0))
+        is_short = len(self._layout.columns) <= _LONG_CHART
+        if is_short or known != place or left > since + _PLACE_MEMORY:
+            self.named.append(block)
+            self._place_written[self._tints[place]] = (place, left)
+            self._taken[block.top - 1] = left + self._sizes.places[place]

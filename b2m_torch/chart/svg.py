@@ -9,6 +9,7 @@ from typing import Literal
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from b2m_torch.chart.colours import INK, PAPER
+from b2m_torch.text.wording import one_line
 
 # These fonts share their advance widths, given here in thousandths of the font size.
 FONTS = "Helvetica, Arial, 'Liberation Sans', Arimo, sans-serif"
@@ -58,7 +59,7 @@ def _advance(character: str) -> float:
 
 def shorten(words: str, size: float, room: float, bold: bool = False) -> str:
     """``words`` on one line, cut with an ellipsis where they are wider than ``room``."""
-    words = " ".join(words.split())
+    words = one_line(words)
     if text_width(words, size, bold) <= room:
         return words
     room -= text_width("…", size, bold)

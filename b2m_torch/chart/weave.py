@@ -37,11 +37,16 @@ class Weave:
     bundle: Integers
     in_scene: Flags
 
+    @property
+    def lanes(self) -> int:
+        return int(self.bundle.shape[1])
+
     @cached_property
     def continues(self) -> Flags:
         """(columns - 1, lanes): whether the lane's thread goes on to the next column."""
         used = self.bundle != ABSENT
-        return np.logical_and(used[:-1], used[1:])
+        continues: Flags = used[:-1] & used[1:]
+        return continues
 
     @cached_property
     def calm(self) -> Integers:
@@ -55,6 +60,31 @@ class Weave:
         changes = (company[:-1] != company[1:]).any(axis=2)
         joins = 2 * stays <= company[1:].sum(axis=2)
         return np.where(changes, np.where(joins & self.in_scene[1:], 0, 1), 2)
+
+    def essentials(self) -> tuple["Weave", Integers]:
+        """The weave without the columns that ask for nothing new, and each column's stand-in.
+
+        A column with the lines of the last one kept, and no group but that one's, can repeat its
+        order at no cost in crossings.
+        """
+        kept: list[int] = []
+        last_unused: set[int] = set()
+        last_groups: set[frozenset[int]] = set()
+        for index, bundles in enumerate(self.bundle.tolist()):
+            members: dict[int, set[int]] = {}
+            for lane, bundle in enumerate(bundles):
+                members.setdefault(bundle, set()).add(lane)
+            unused = members.pop(ABSENT, set())
+            groups = {frozenset(lanes) for lanes in members.values() if len(lanes) > 1}
+            if not kept or unused != last_unused or not groups <= last_groups:
+                kept.append(index)
+                last_unused, last_groups = unused, groups
+        stand_in = np.searchsorted(kept, np.arange(len(self.bundle)), side="right") - 1
+        threads = {
+            name: Thread(each.lane, int(stand_in[each.start]), int(stand_in[each.stop - 1]) + 1)
+            for name, each in self.threads.items()
+        }
+        return Weave(threads, self.bundle[kept], self.in_scene[kept]), stand_in
 
 
 def weave(columns: Sequence[Sequence[Sequence[str]]]) -> Weave:

@@ -5,11 +5,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from b2m_torch.chart import (
-    Chart,
     ChapterMark,
+    Chart,
     Selection,
-    book_scene_chapters,
-    book_scenes,
+    book_chart,
     chapter_marks,
     narrative_chart,
 )
@@ -25,10 +24,7 @@ from b2m_torch.readers.tables import (
     read_rows,
     read_scenes,
 )
-from b2m_torch.story import Book, Character, Place
-from b2m_torch.text.cast_discovery import discover_cast
-from b2m_torch.text.places import discover_places
-from b2m_torch.text.speakers import attribute_quotes
+from b2m_torch.story import Book
 
 FORMATS: dict[str, tuple[str, Callable[[Chart], bytes]]] = {
     "svg": ("chart.svg", lambda chart: chart.svg().encode()),
@@ -70,21 +66,6 @@ def chart_file(
     for notice in chart.notices:
         logger.info("%s", notice)
     return chart
-
-
-def book_chart(
-    book: Book,
-    cast: Sequence[Character] = (),
-    places: Sequence[Place] = (),
-    selection: Selection | None = None,
-    *,
-    title: str | None = None,
-) -> Chart:
-    """Chart the book itself. An empty ``cast`` or ``places`` is discovered from its text."""
-    cast, places = cast or discover_cast(book, ()), places or discover_places(book, ())
-    scenes = book_scenes(attribute_quotes(book, cast), cast, places)
-    marks = chapter_marks(book, book_scene_chapters(book))
-    return narrative_chart(scenes, cast, places, marks, selection, title=title or book.title)
 
 
 def save_chart(

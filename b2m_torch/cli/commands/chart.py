@@ -47,5 +47,6 @@ def command(
 
     selection = Selection(episodes, characters, groups, top)
     chart = chart_file(file, cast=cast, places=places, book=book, selection=selection, title=title)
-    for path in save_chart(chart, out, ",".join(formats or DEFAULT_FORMATS).lower().split(",")):
+    wanted = " ".join(formats).lower().replace(",", " ").split()
+    for path in save_chart(chart, out, wanted or DEFAULT_FORMATS):
         click.echo(path)
