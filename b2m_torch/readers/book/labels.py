@@ -8,7 +8,7 @@ from b2m_torch.readers.book.numbers import han_number, leading_number, unaccente
 from b2m_torch.text.tokens import word_set
 
 Rank = Literal["chapter", "piece", "part", "bare"]
-Role = Literal["prologue", "interlude", "epilogue", "contents", "front", "back", "end"]
+Role = Literal["prologue", "interlude", "epilogue", "contents", "page", "preface", "back", "end"]
 
 LONGEST_HEADING = 400  # characters: some chapters are headed by a summary
 
@@ -59,12 +59,13 @@ _ROLES: dict[Role, str] = {
     r"(?:by|from) .*|by the same author|transcriber's notes?.*|reading group guide|credits"
     r"|(?:read on for |an? )?(?:special |exclusive |sneak )?(?:preview|excerpt|peek)"
     r"(?: (?:of|from|at) .*)?|discussion questions|questions for discussion|.*gutenberg.* license",
-    "front": r"(?:(?:the )?(?:author|editor|translator|publisher)'s )?(?:preface|foreword"
-    r"|introduction|introductory(?: note)?|prefatory note|dedication|epigraph|vorwort|vorrede"
+    "preface": r"(?:the )?(?:(?:author|editor|translator|publisher)'s )?(?:preface|foreword"
+    r"|introduction|introductory(?: note)?|prefatory note|vorwort|vorrede"
     r"|einleitung|avant-propos|prefacio|introduccion|prefazione|предисловие|chronology)"
     rf"(?: (?:to|by|of|de|zur) .*|{_SUBTITLE})"
     r"|(?:author|editor|publisher|historical|biographical)(?:'s)? notes?|a note (?:on|about|to"
-    r"|from) the (?:text|author|translation|reader|type|edition)|(?:list of )?illustrations"
+    r"|from) the (?:text|author|translation|reader|type|edition)",
+    "page": r"dedication|epigraph|(?:list of )?illustrations"
     r"|(?:front |back )?cover(?: page)?|(?:half[ -]?)?title(?: ?page)?|copyright(?: page| notice"
     r"| ©.*| \d.*)?|imprint|frontispiece|maps?|praise for .*|dramatis personae"
     r"|(?:cast|list) of characters|(?:front|back) ?matter|further reading",

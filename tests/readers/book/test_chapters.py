@@ -233,3 +233,27 @@ def test_a_book_without_headings_is_cut_into_parts(read):
 def test_a_pattern_overrides_the_headings(read, layout):
     paragraphs = Author().novel(["~ dawn", "Chapter 1", "Chapter 2", "~ dusk", "Chapter 3"])
     assert titles(read(LAYOUTS[layout](paragraphs), pattern=r"~ \w+$")) == ["~ dawn", "~ dusk"]
+
+
+def test_a_pattern_alone_says_what_a_chapter_is(read):
+    text = "\n\n".join(Author().novel(["Prologue", "Chapter 1", "Chapter 2", "Afterword"]))
+    book = read(text, pattern="Chapter")
+    assert titles(book) == ["Chapter 1", "Chapter 2"]
+    assert book.left_out[-1].startswith("Afterword")
+
+
+def test_a_frame_story_above_the_first_heading(read):
+    author = Author()
+    frame = author.chapter(length=80)
+    book = read(
+        "\n\n".join(
+            ["THE SALT ROAD", "Copyright 1901", *frame, *author.novel(["I", "II", "III"], 80)]
+        )
+    )
+    assert titles(book) == ["Opening", "I", "II", "III"]
+    assert texts(book.chapters[0]) == frame
+
+
+def test_the_count_goes_on_in_another_form(read):
+    headings = ["STORY I. THE FORD", "STORY II. THE HILL", "III. THE INN", "IV. THE SEA"]
+    assert titles(read("\n\n".join(Author().novel(headings)))) == headings

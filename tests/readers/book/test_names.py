@@ -109,3 +109,32 @@ def test_two_novels_in_one_file(read):
     book = read("\n".join([*flat(first), "APPENDIX", *HOUSES, *FRONT, *flat(second)]))
     assert titles(book) == headings(first + second)
     assert texts(book.chapters[24]) == first[-1][1:]
+
+
+def test_a_name_that_heads_one_chapter(read):
+    author = Author()
+    chapters = saga(author, count=24)
+    chapters[9] = ["QUILL", *author.chapter("Quill", 90)]
+    assert titles(read("\n".join(flat(chapters)))) == headings(chapters)
+
+
+def test_a_name_that_the_text_shortens(read):
+    chapters = saga(Author())
+    text = "\n".join(flat(chapters)).replace("Halvard", "Hal").replace("Isaveth", "Bess")
+    assert titles(read(text)) == headings(chapters)
+
+
+@pytest.mark.parametrize(
+    "names",
+    ["PROLOGUE TAM MAUD TAM", "TAM MAUD ORRIN TAM", "PROLOGUE TAM MAUD ORRIN TAM MAUD WYSTAN"],
+)
+@pytest.mark.parametrize("length", [3, 100])
+def test_only_a_few_chapters(read, names, length):
+    assert titles(read("\n".join(Author().novel(names.split(), length)))) == names.split()
+
+
+def test_stray_numbers_far_apart_are_no_headings(read):
+    chapters = saga(Author())
+    for place, stray in ((2, "One."), (25, "Two."), (50, "Three.")):
+        chapters[place].insert(9, stray)
+    assert titles(read("\n".join(flat(chapters)))) == headings(chapters)

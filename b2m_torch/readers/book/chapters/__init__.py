@@ -7,12 +7,17 @@ from itertools import pairwise
 from b2m_torch.errors import InputError
 from b2m_torch.readers.book.chapters.choice import find_headings
 from b2m_torch.readers.book.chapters.matter import with_matter
-from b2m_torch.readers.book.chapters.pages import Heading, Pages, count_chapters, with_stops
+from b2m_torch.readers.book.chapters.pages import (
+    LONGEST_FRONT_PAGES,
+    Heading,
+    Pages,
+    count_chapters,
+    with_stops,
+)
 from b2m_torch.readers.book.labels import LONGEST_HEADING
 from b2m_torch.readers.book.manuscript import Manuscript
 
 PART_WORDS = 3_000  # the size of the parts that a book without headings is cut into
-_MUCH = 1_000  # words; leaving out this much text in which people talk deserves a notice
 _REMEDY = "give --heading-pattern if that is wrong"
 
 
@@ -50,7 +55,7 @@ def split_chapters(manuscript: Manuscript, pattern: re.Pattern[str] | None) -> S
             chapters.append((heading.title or f"Chapter {len(chapters) + 1}", paragraphs))
         elif words:
             left_out.append(f"{heading.title or 'untitled matter'} ({words:,} words)")
-            if words > _MUCH and pages.has_talk(heading.body, stop):
+            if words > LONGEST_FRONT_PAGES and pages.has_talk(heading.body, stop):
                 notices.append(f"{left_out[-1]} was left out as no chapter; {_REMEDY}")
     return Split(chapters, tuple(left_out), tuple(notices))
 
@@ -68,7 +73,9 @@ def _matching(pages: Pages, pattern: re.Pattern[str]) -> list[Heading]:
         for start, stop in pairwise([*starts, pages.end])
         if pages.has_prose(start + 1, stop)
     ]
-    return with_matter(pages, headings)
+    # The pattern alone says what a chapter is, but other matter is still left out.
+    matter = {h.start: h for h in with_matter(pages, headings) if not h.is_chapter}
+    return [each for _, each in sorted((matter | {h.start: h for h in headings}).items())]
 
 
 def _even_parts(pages: Pages) -> list[Heading]:

@@ -7,12 +7,16 @@ from b2m_torch.readers.book.chapters import outline
 from b2m_torch.readers.book.chapters.matter import with_matter, without_ends
 from b2m_torch.readers.book.chapters.names import named
 from b2m_torch.readers.book.chapters.numbered import numbered
-from b2m_torch.readers.book.chapters.pages import Heading, Pages, count_chapters
+from b2m_torch.readers.book.chapters.pages import (
+    LONGEST_FRONT_PAGES,
+    Heading,
+    Pages,
+    count_chapters,
+)
 from b2m_torch.readers.book.chapters.titles import listed, set_apart
 
 _LEAST_COVERAGE = 0.4
 _FEW = 3  # chapters; so few may be chance, unless they start where the text does
-_LONGEST_LEAD = 1_000  # words
 
 
 def find_headings(pages: Pages) -> list[Heading]:
@@ -38,20 +42,20 @@ def _declared(pages: Pages) -> list[list[Heading]]:
 def _shown(pages: Pages, span: range) -> Iterator[list[Heading]]:
     """Series of headings that the text shows, the surest kind first."""
     yield from numbered(pages, span, "chapter")
-    yield from numbered(pages, span, "piece", "bare")
+    series, parts = numbered(pages, span, "piece", "bare"), numbered(pages, span, "part")
+    yield from (headings for headings in series if not pages.are_long(headings, span.stop))
     yield without_ends(pages, listed(pages, span), span.stop)
     yield without_ends(pages, named(pages, span), span.stop)
-    parts = numbered(pages, span, "part")
     yield from (headings for headings in parts if not pages.are_long(headings, span.stop))
     yield without_ends(pages, set_apart(pages, span), span.stop)
-    yield from parts
+    yield from series + parts
 
 
 def _first_good(pages: Pages, span: range, choices: Iterable[list[Heading]]) -> list[Heading]:
     for headings in choices:
         if pages.coverage(headings, span) >= _LEAST_COVERAGE and (
             count_chapters(headings) >= _FEW
-            or pages.words(span.start, headings[0].start) < _LONGEST_LEAD
+            or pages.words(span.start, headings[0].start) < LONGEST_FRONT_PAGES
         ):
             return headings
     return []

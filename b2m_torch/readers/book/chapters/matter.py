@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from b2m_torch.readers.book.chapters.numbered import with_titles
-from b2m_torch.readers.book.chapters.pages import Heading, Pages, with_stops
+from b2m_torch.readers.book.chapters.pages import LONGEST_FRONT_PAGES, Heading, Pages, with_stops
 from b2m_torch.readers.book.labels import STORY_ROLES, role_of
 
 _LONGEST_PREVIEW = 0.1  # of the book
@@ -84,11 +84,24 @@ def _front(pages: Pages, first: Heading, usual: int) -> list[Heading]:
     if prologue is not None:
         starts |= {prologue, *filter(pages.is_part, range(prologue, lead.stop))}
     found = [_heading(pages, index, is_chapter=index == prologue) for index in sorted(starts)]
-    if first.number == 2 and not any(each.is_chapter for each in found):
-        start = next(filter(pages.is_prose, range(found[-1].body if found else 0, lead.stop)), None)
-        if start is not None and pages.words(start, lead.stop) > _WHOLE * usual:
-            found.append(Heading(start, start, "", number=1))  # its heading was lost
-    return found
+    if (
+        not first.is_chapter
+        or prologue is not None
+        or (found and pages.roles[found[-1].start] == "preface")
+    ):
+        return found
+    return found + _unheaded(pages, range(found[-1].body if found else 0, lead.stop), first, usual)
+
+
+def _unheaded(pages: Pages, span: range, first: Heading, usual: int) -> list[Heading]:
+    """A story may begin above its first heading: in a frame, or because a heading was lost."""
+    start = next((i for i in span if pages.is_prose(i) and not pages.blocks[i].is_short), span.stop)
+    words = pages.words(start, span.stop)
+    if first.number == 2 and words > _WHOLE * usual:
+        return [Heading(start, start, "", number=1)]
+    if words > LONGEST_FRONT_PAGES and pages.has_talk(start, span.stop):
+        return [Heading(start, start, "Opening")]
+    return []
 
 
 def _between(pages: Pages, span: range, seam: bool, in_parts: bool, begun: bool) -> list[Heading]:

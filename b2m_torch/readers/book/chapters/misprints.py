@@ -26,7 +26,7 @@ def with_misprints(pages: Pages, headings: list[Heading], stop: int) -> list[Hea
             if pages.blocks[index].is_short and (
                 _fills_gap(pages, index, keyword, expected)
                 if expected < following
-                else _goes_on(pages, index, keyword)
+                else _goes_on(pages, index, keyword) or _changes_form(pages, index, found[-1])
             ):
                 found.append(replace(pages.heading_at(index), number=expected))
                 expected += 1
@@ -51,3 +51,15 @@ def _goes_on(pages: Pages, index: int, keyword: str) -> bool:
     if first != keyword or index in pages.labels or not pages.opens_text(index):
         return False
     return rest.lower().startswith(_LAST) or (len(rest.split()) == 1 and is_title(text))
+
+
+def _changes_form(pages: Pages, index: int, last: Heading) -> bool:
+    """Whether the count goes on in another form: "STORY VI. THE FORD", then "VII. THE HILL"."""
+    label, above = pages.labels.get(index), pages.labels.get(last.start)
+    if not (label and above and label.title and above.title) or label.rank == "part":
+        return False
+    # A chapter's own sections or lists count up from 1.
+    between = (pages.labels.get(other) for other in range(last.body, index))
+    return label.number == above.number + 1 and not any(
+        each and each.family == label.family for each in between
+    )

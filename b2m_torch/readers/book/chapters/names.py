@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from difflib import SequenceMatcher
-from statistics import median
+from statistics import fmean, median
 
 from b2m_torch.readers.book.chapters.pages import Heading, Pages
 from b2m_torch.readers.book.chapters.titles import MOST, ROOM, display_lines, title_key
@@ -13,12 +13,13 @@ _FEWEST_HEADINGS = 4
 # Of all such lines, the least share that the names must make up. Capitals are the surer sign.
 _SHARE_OF_CAPITALS, _SHARE_OF_OTHERS = 0.1, 0.4
 _MOST_NAMES = 100
-_LONGEST_NAME = 25  # letters
+_SHORTEST_NAME, _LONGEST_NAME = 3, 25  # letters
 _OPENING = 40  # blocks in which a chapter is bound to mention whom it follows
+_FOLLOWED = 0.25  # of those, how many mention the one whom it follows
 _LIKENESS = 0.65  # of a misread name to the right one
-# The shorter of the two chapters at a heading, against the usual chapter. It is about 0.8 in a
-# book of even chapters, and about 0.25 for a line that falls anywhere.
-_EVEN_BOOK, _ANYWHERE = 0.6, 0.45
+_ANYWHERE = 0.55  # of the usual room at a heading; a line that falls by chance has about 0.3
+_WHOLE_CHAPTER = 0.6  # of the usual one
+_FEW_CHAPTERS = 20  # with so few, many a name heads only one
 
 Names = dict[str, list[int]]
 
@@ -28,7 +29,7 @@ def named(pages: Pages, span: range) -> list[Heading]:
     every_line = display_lines(pages, span)
     for capitals in (True, False):
         lines = [index for index in every_line if pages.blocks[index].text.isupper() == capitals]
-        names = _without_cries(pages, _recurring(pages, lines), span)
+        names = _without_cries(pages, _recurring(pages, lines))
         starts = _starts(names)
         share = _SHARE_OF_CAPITALS if capitals else _SHARE_OF_OTHERS
         if len(names) < 2 or len(starts) < max(_FEWEST_HEADINGS, share * len(lines)):
@@ -38,7 +39,8 @@ def named(pages: Pages, span: range) -> list[Heading]:
         others = [
             index for index in sorted(set(lines) - set(starts)) if not pages.is_led_into(index)
         ]
-        headings = [pages.heading_at(index) for index in _in_step(pages, starts, others, usual)]
+        joining = _in_step(pages, starts, others, usual) or _guests(pages, starts, others, usual)
+        headings = [pages.heading_at(index) for index in sorted(starts + joining)]
         return headings + _appendix(pages, [i for i in lines if i > headings[-1].start])
     return []
 
@@ -58,34 +60,37 @@ def _recurring(pages: Pages, lines: list[int]) -> Names:
         and len(name) <= _LONGEST_NAME
         and 2 * sum(map(pages.is_led_into, starts)) < len(starts)
     }
-    # Chapters told in the third person mention their name. A repeated sign need not.
-    subjects = {name: starts for name, starts in names.items() if _is_subject(pages, starts)}
-    names = subjects if len(_starts(subjects)) >= MOST * len(_starts(names)) else names
+    # Chapters told in the third person mention their name. A sign seen twice need not.
+    unmentioned = {name for name, starts in names.items() if not _presence(pages, starts)}
+    if len(unmentioned) < len(names) / 2:
+        names = {
+            name: starts
+            for name, starts in names.items()
+            if name not in unmentioned or len(starts) >= _FEWEST_HEADINGS
+        }
     return names if len(names) <= _MOST_NAMES else {}
 
 
-def _is_subject(pages: Pages, starts: list[int]) -> bool:
-    # The text may use a short form of the name, so its first letters will do.
-    stem = pages.blocks[starts[0]].text[:3].title()
-    openings = (pages.blocks[start + 1 : start + _OPENING] for start in starts)
-    mentions = sum(any(stem in block.text for block in blocks) for blocks in openings)
-    return 3 * mentions >= len(starts)
+def _presence(pages: Pages, starts: list[int]) -> float:
+    """The share of the first paragraphs under a name that mention it."""
+    name = pages.blocks[starts[0]].text.split()[0].title()
+    openings = [block for start in starts for block in pages.blocks[start + 1 : start + _OPENING]]
+    return fmean(name in block.text for block in openings)
 
 
-def _without_cries(pages: Pages, names: Names, span: range) -> Names:
-    """Drop words that recur at any place in a book whose chapters are otherwise even."""
-    while len(names) > 2:
-        starts = _starts(names)
-        room = {name: _usual_room(pages, starts, each) for name, each in names.items()}
-        worst = min(room, key=room.__getitem__)
-        rest = {name: each for name, each in names.items() if name != worst}
-        kept = _starts(rest)
-        usual = median(pages.sizes(kept, span.stop))
-        even = _usual_room(pages, kept, kept) >= _EVEN_BOOK * usual
-        if not even or room[worst] >= _ANYWHERE * usual:
-            break
-        names = rest
-    return names
+def _without_cries(pages: Pages, names: Names) -> Names:
+    """Drop words that recur a few times, at any place in a chapter and about nobody."""
+    starts = _starts(names)
+    if not starts:
+        return names
+    usual = _usual_room(pages, starts, starts)
+    return {
+        name: each
+        for name, each in names.items()
+        if len(each) > _FEWEST_HEADINGS
+        or _usual_room(pages, starts, each) >= _ANYWHERE * usual
+        or _presence(pages, each) > _FOLLOWED
+    }
 
 
 def _room(pages: Pages, starts: list[int], index: int) -> int:
@@ -126,7 +131,7 @@ def _is_like(key: str, name: str) -> bool:
 
 
 def _in_step(pages: Pages, starts: list[int], others: list[int], usual: float) -> list[int]:
-    """Add the titles that occur once, if they are set as the names are or fall as they do."""
+    """The titles that occur once, if they are set as the names are or fall as they do."""
     gap, count = Counter(pages.blocks[index].gap for index in starts).most_common(1)[0]
     if gap > pages.usual_gap and count >= MOST * len(starts):
         others = [index for index in others if pages.blocks[index].gap >= gap]
@@ -139,9 +144,24 @@ def _in_step(pages: Pages, starts: list[int], others: list[int], usual: float) -
     roomy = [index for index in others if _room(pages, together, index) >= room * usual]
     inner = range(starts[0], starts[-1])
     doubtful = sum(index in inner for index in others)
-    if sum(index in inner for index in roomy) < max(MOST * doubtful, fewest):
-        return starts
-    return sorted(starts + roomy)
+    return roomy if sum(index in inner for index in roomy) >= max(MOST * doubtful, fewest) else []
+
+
+def _guests(pages: Pages, starts: list[int], others: list[int], usual: float) -> list[int]:
+    """The names of those whom only one chapter follows."""
+    words = [
+        i for i in others if (t := pages.blocks[i].text).isalpha() and len(t) >= _SHORTEST_NAME
+    ]
+    if len(starts) < _FEW_CHAPTERS:
+        together = sorted(starts + words)
+        least = ROOM * median(pages.sizes(together, pages.end))
+        return [index for index in words if _room(pages, together, index) >= least]
+    return [
+        index
+        for index in words
+        if _room(pages, starts, index) >= _WHOLE_CHAPTER * usual
+        and _presence(pages, [index]) > _FOLLOWED
+    ]
 
 
 def _appendix(pages: Pages, lines: list[int]) -> list[Heading]:

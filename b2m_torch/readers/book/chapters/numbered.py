@@ -32,7 +32,10 @@ def numbered(pages: Pages, span: range, *ranks: Rank) -> list[list[Heading]]:
             headings = with_misprints(pages, [pages.heading_at(i) for i in starts], span.stop)
             found.append(with_titles(pages, headings))
     # Of two series, one inside the other, the outer are the chapters unless they are too long.
-    return sorted(found, key=lambda headings: (pages.are_long(headings, span.stop), len(headings)))
+    return sorted(
+        found,
+        key=lambda each: (pages.are_long(each, span.stop), (each[0].number or 0) > 2, len(each)),
+    )
 
 
 def with_titles(pages: Pages, headings: list[Heading]) -> list[Heading]:

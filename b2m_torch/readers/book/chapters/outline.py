@@ -73,7 +73,9 @@ def _is_misnamed(headings: list[Heading], place: int) -> bool:
     chapters = sum(each.is_chapter and each.number is None for each in neighbours)
     role = role_of(headings[place].title)
     inside = len(headings) / 4 < place < len(headings) * 3 / 4
-    return (role == "end" and chapters > 0) or (role == "front" and chapters == 2 and inside)
+    return (role == "end" and chapters > 0) or (
+        role in ("page", "preface") and chapters == 2 and inside
+    )
 
 
 def _with_subtitles(nodes: list[_Node]) -> list[_Node]:

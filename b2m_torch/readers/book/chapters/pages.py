@@ -9,10 +9,11 @@ from b2m_torch.readers.book.labels import Label, Role, is_title, label_of, role_
 from b2m_torch.readers.book.manuscript import SPEECH_STARTS, Block, is_finished
 
 LONGEST_USUAL_CHAPTER = 15_000  # words; divisions that are usually longer are parts
+LONGEST_FRONT_PAGES = 1_000  # words; a title page, a dedication and a list come to less
 _OUTSIZE = 8  # times the usual chapter
 _LONGEST_CHAPTER = 60_000  # words
 _SURELY_PROSE = 40  # words
-_HEADING_BLOCKS = 3  # a subtitle, a date or a motto may stand between a title and its prose
+_HEADING_BLOCKS = 5  # a subtitle, a date or a motto may stand between a title and its prose
 _TALK_SHARE = 0.15  # of paragraphs
 _SPEECH_ENDS = tuple(pause + mark for pause in ".,!?" for mark in "\"'”’“»")
 

@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise
+from statistics import fmean, pstdev
 
 from b2m_torch.readers.book.chapters.pages import Heading, Pages
 from b2m_torch.readers.book.labels import is_title
@@ -12,7 +13,8 @@ ROOM = 0.35  # of the usual chapter: the least that a doubtful heading must leav
 MOST = 0.75
 
 _FEWEST_TITLES = 3
-_FAIR_SHARE = 0.8  # of the chapters must have room; lines that fall by chance give 0.7
+_SHORT_TEXT = 10_000  # words; too few for stray lines to pass for a series
+_SPREAD = 0.8
 _CROWDED = 0.05  # of the mean chapter
 # The lines that open and close a letter or a diary's entry.
 _LETTER_LINE = re.compile(
@@ -20,6 +22,7 @@ _LETTER_LINE = re.compile(
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day(?: \w+)?$",
     re.IGNORECASE,
 )
+_INITIALS = re.compile(r"\w \w\.\w\.$")
 _TRIMMINGS = re.compile(r"^(?:\d+[.:)]?|[ivxlc]+[.:)]) |[ .](?:\d+|[ivxlc]+)\.?$|[\W_]")
 
 
@@ -44,18 +47,34 @@ def listed(pages: Pages, span: range) -> list[Heading]:
 
 
 def set_apart(pages: Pages, span: range) -> list[Heading]:
-    """Titles under a wide gap, or in capitals, or merely alone, that part the text evenly."""
+    """Titles of one style, under a wide gap or merely alone, that part the text evenly."""
     lines = [
         index
         for index in display_lines(pages, span)
         if not pages.is_led_into(index) and not any(map(str.isdigit, pages.blocks[index].text))
     ]
     spaced = [index for index in lines if pages.blocks[index].gap > pages.usual_gap or index == 0]
-    for choice in (spaced, lines):
-        for starts in ([index for index in choice if pages.blocks[index].text.isupper()], choice):
-            if _are_even(pages, starts := _uncrowded(pages, starts, span), span):
-                return [pages.heading_at(index) for index in starts]
+    is_short = pages.words(span.start, span.stop) < _SHORT_TEXT
+    for choice, needs_proof in ((spaced, False), (lines, not is_short)):
+        styles = (_uncrowded(pages, starts, span) for starts in _by_style(pages, choice))
+        even = [starts for starts in styles if _are_even(pages, starts, span, needs_proof)]
+        if even:
+            return [pages.heading_at(index) for index in max(even, key=len)]
     return []
+
+
+def _by_style(pages: Pages, lines: list[int]) -> list[list[int]]:
+    """The lines in capitals, and the others. A book keeps to one style, and its signs needn't."""
+    capitals = [index for index in lines if pages.blocks[index].text.isupper()]
+    others = [index for index in lines if not pages.blocks[index].text.isupper()]
+    titled = [index for index in others if is_title(pages.blocks[index].text)]
+    if sum(pages.blocks[index].text[-1] == "." for index in capitals) < (1 - MOST) * len(capitals):
+        capitals = [index for index in capitals if not _has_full_stop(pages.blocks[index].text)]
+    return [capitals, titled if len(titled) >= MOST * len(others) else others]
+
+
+def _has_full_stop(text: str) -> bool:
+    return text[-1] == "." and not _INITIALS.search(text)
 
 
 def title_key(title: str) -> str:
@@ -79,9 +98,9 @@ def display_lines(pages: Pages, span: range) -> list[int]:
 def _is_display(text: str) -> bool:
     if not text[0].isalpha() or text[0].islower() or text[-1] == "," or _LETTER_LINE.match(text):
         return False
-    return not is_finished(text) or (
-        text[-1] in ".?)" and is_title(text) and (text.isupper() or text[-1] != ".")
-    )
+    if _has_full_stop(text):
+        return text.isupper()
+    return not is_finished(text) or (text[-1] in ".?)" and is_title(text))
 
 
 def _uncrowded(pages: Pages, starts: list[int], span: range) -> list[int]:
@@ -98,11 +117,17 @@ def _uncrowded(pages: Pages, starts: list[int], span: range) -> list[int]:
     ]
 
 
-def _are_even(pages: Pages, starts: list[int], span: range) -> bool:
-    distinct = len({pages.blocks[index].text for index in starts})
-    if distinct < max(_FEWEST_TITLES, MOST * len(starts)):
+def _are_even(pages: Pages, starts: list[int], span: range, needs_proof: bool) -> bool:
+    """Whether the lines give chapters of like size and, for proof, more so than chance would."""
+    texts = [pages.blocks[index].text for index in starts]
+    if len(starts) + ("prologue" in pages.roles.values()) < _FEWEST_TITLES:
         return False
+    if not texts[0].isupper() and needs_proof and len(set(texts)) < MOST * len(texts):
+        return False  # signatures
     sizes = pages.sizes(starts, span.stop)
-    mean = sum(sizes) / len(sizes)
-    even = sum(size > ROOM * mean for size in sizes) >= _FAIR_SHARE * len(sizes)
+    mean = fmean(sizes)
+    # Lines that fall at random give a spread about equal to the mean, and less when they are few.
+    if needs_proof and pstdev(sizes) > _SPREAD * (1 - len(sizes) ** -0.5) * mean:
+        return False
+    even = sum(size > ROOM * mean for size in sizes) >= MOST * len(sizes)
     return even and pages.words(span.start, starts[0]) < 2 * mean

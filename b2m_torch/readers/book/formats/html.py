@@ -19,7 +19,7 @@ _MATTER_TYPES = {"frontmatter", "backmatter", "cover", "titlepage", "halftitlepa
 _MATTER_TYPES |= {"copyright-page", "toc", "preface", "foreword", "afterword", "appendix"}
 _MATTER_TYPES |= {"acknowledgments", "colophon", "endnotes", "footnotes", "glossary", "index"}
 _STORY_TYPES = {"chapter", *STORY_ROLES}
-_LINE_BREAK = "\x1e"
+_LINE_BREAK = "\x1e"  # stands for <br>: no text has it, and it counts as white space
 _BLANK_LINE = re.compile(rf"{_LINE_BREAK}\s*{_LINE_BREAK}")
 _MOST_LINES = 40  # parted by <br> in a stanza; a longer run is prose set without <p>
 _EMPTY_TAG = re.compile(r"<(title|script|style|a|span|div|p)(\s[^<>]*)?/>")
@@ -130,10 +130,14 @@ class HtmlReader:
     def _paragraphs(self, text: str) -> list[str]:
         if self._level or _LINE_BREAK not in text:
             return [text]
-        parts = _BLANK_LINE.split(text)
-        if len(parts) == 1 and text.count(_LINE_BREAK) > _MOST_LINES:
-            return [block.text for block in text_blocks(text.replace("\n", " "), None)]
-        return parts
+        return [paragraph for run in _BLANK_LINE.split(text) for paragraph in _unbroken(run)]
+
+
+def _unbroken(run: str) -> list[str]:
+    if run.count(_LINE_BREAK) <= _MOST_LINES:
+        return [run]
+    lines = run.replace("\n", " ").replace(_LINE_BREAK, "\n")
+    return [block.text for block in text_blocks(lines, None)]
 
 
 def _heading_of(element: etree._Element) -> str:
