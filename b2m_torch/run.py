@@ -4,6 +4,7 @@ Each method imports what it needs, so that opening a run and searching it is qui
 """
 
 from dataclasses import fields, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from b2m_torch.analysis.comparison import Comparison
     from b2m_torch.analysis.descriptions import Description
     from b2m_torch.analysis.differences import Differences
-    from b2m_torch.analysis.search import Hit
+    from b2m_torch.analysis.search import Hit, SearchIndex
     from b2m_torch.chart import Chart, Selection
 
 
@@ -60,6 +61,28 @@ class Run(Result):
         from b2m_torch.writers.figures import adaptation_chart
 
         return adaptation_chart(self, selection)
+
+    def search(
+        self,
+        query: str,
+        top: int = 5,
+        *,
+        fast: bool | None = None,
+        device: str = "auto",
+        progress: Progress = silent,
+    ) -> "list[Hit]":
+        """The moments that best fit a query such as "Bran falls from the tower", the best first.
+
+        ``fast`` compares words alone, and needs no model. By default it is as the run was made.
+        """
+        fast = self.record.settings.fast if fast is None else fast
+        return self._index.search(query, top, None if fast else device, progress)
+
+    @cached_property
+    def _index(self) -> "SearchIndex":
+        from b2m_torch.analysis.search import SearchIndex
+
+        return SearchIndex(self)
 
     def describe(
         self,

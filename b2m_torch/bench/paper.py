@@ -19,6 +19,7 @@ from b2m_torch.stages.evidence import gather_evidence
 from b2m_torch.stages.reading import SourceOptions, read_inputs
 from b2m_torch.story import Segment
 from b2m_torch.text.tokens import tokenize
+from b2m_torch.text.word_classes import count_word_classes
 
 SWEEP = (0.0, 0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 FIGURE = "methods.svg"
@@ -108,11 +109,13 @@ def _table_1(aligner: SceneAligner, reference: Reference) -> dict[str, str]:
     timed = all(episode.timed for episode in story.episodes)
     tracks = [track for episode in story.episodes for track in episode.tracks]
     null_share = reference.totals[None] / (sum(reference.totals.values()) or 1)
+    word_classes = count_word_classes(story.book) or {}
     counts = {
         "scenes": len(aligner.grid.spans),
         "shots": len(story.shots),
         "chapters": len(story.book.chapters),
         "words": sum(len(tokenize(passage.text)) for passage in aligner.grid.passages),
+        **{f"{kind}s": count for kind, count in sorted(word_classes.items())},
         "book dialogs": len(dialog.sources),
         "film dialogs": len(dialog.lines),
         "dialog matches": dialog.count,

@@ -17,12 +17,13 @@ SHOTS = tuple(Span(1, start, start + 2) for start in range(0, 200, 2))
 WHOLE = (Segment(1, 0, 200, 1),)
 
 
-def match_at(start=100, paragraph=5, score=50.0):
-    return Match(Line(1, start, start + 1, "Bring it."), BookLine(1, paragraph, "Bring it."), score)
+def match_at(start=100, paragraph=5, score=50.0, prose=PROSE):
+    text = prose[paragraph - 1]
+    return Match(Line(1, start, start + 1, text), BookLine(1, paragraph, text), score)
 
 
 def film(matches=None, segments=WHOLE, prose=PROSE, stills=(), **parts):
-    matches = matches or [match_at()]
+    matches = matches or [match_at(paragraph=min(5, len(prose)), prose=prose)]
     episode = Episode(1, lines=tuple(match.line for match in matches), **parts)
     book, cast = book_of(prose, [RICH]), [Character("Ida Varrow")]
     return run_of(book, [episode], segments, matches, cast, stills)
@@ -46,7 +47,7 @@ def test_adjectives_verbs_and_characters_are_marked():
 
 def test_direct_speech_is_not_marked():
     text = "“Run, Ida, quick!” The old keeper dropped his lantern on the wet stones below the wall."
-    [found] = film([match_at(paragraph=1)], prose=[text]).describe()
+    [found] = film(prose=[text]).describe()
     assert [text[m.start : m.end] for m in found.marks] == ["old", "dropped", "wet"]
 
 
@@ -97,7 +98,7 @@ def test_the_frame_is_the_nearest_still(tmp_path):
 
 def test_another_language_has_only_its_characters_marked(caplog):
     text = "Ida était déjà montée sur le phare, et elle regardait la mer où les bateaux dormaient."
-    run = film([match_at(paragraph=1)], prose=[text] * 9)
+    run = film(prose=[text] * 9)
     assert [mark.kind for mark in run.describe()[0].marks] == ["character"]
     assert "not in English" in caplog.text
 
@@ -140,7 +141,7 @@ def test_an_image_text_model_chooses_the_frame(b2m, tmp_path):
     prose = [
         f"The whole wall was painted {c}, a plain and even {c} colour." for c in ("red", "blue")
     ]
-    film([match_at(paragraph=1)], prose=prose, stills=stills).save(tmp_path / "run")
+    film(prose=prose, stills=stills).save(tmp_path / "run")
     model = "google/siglip-base-patch16-224"
     found = json.loads(b2m("describe", tmp_path / "run", "--frame-model", model, "--json").stdout)
     assert {each["paragraph"]: each["frame"]["time"] for each in found} == {1: 90, 2: 110}

@@ -12,10 +12,10 @@ from torch.nn.functional import normalize
 from b2m_torch.analysis.descriptions.mining import Description, stills_within
 from b2m_torch.devices import choose_device
 from b2m_torch.errors import InputError, SettingsError
+from b2m_torch.pretrained import loading
 from b2m_torch.progress import Progress, reported
 from b2m_torch.story import Still
 from b2m_torch.text.sentences import split_sentences
-from b2m_torch.video.pretrained import loading
 
 _REMEDY = "name an image-text model such as google/siglip-base-patch16-224"
 

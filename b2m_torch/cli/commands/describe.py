@@ -28,6 +28,8 @@ def command(
     run: Path, top: int | None, frame_model: str | None, device: str | None, as_json: bool
 ) -> None:
     """List the book's descriptions of what is on screen, the richest first."""
+    import msgspec
+
     from b2m_torch.run import Run
     from b2m_torch.text.wording import stretch
 
@@ -42,7 +44,7 @@ def command(
     if not descriptions:
         click.echo("No narration lies near a confidently matched line of dialog.", err=True)
     if as_json:
-        show_json(descriptions)
+        show_json(msgspec.to_builtins(descriptions, enc_hook=str))
         return
     for rank, each in enumerate(descriptions, start=1):
         where = f"chapter {each.chapter}, paragraph {each.paragraph}"

@@ -57,8 +57,8 @@ def film_of(video):
     return run_of(book_of(["One.", "Two."]), [episode], segments)
 
 
-# Frame n has the brightness 20 + 2n, and a tone sounds from the second 2.2 on.
-PICTURE = "color=s=66x34:r=25:d=4,geq=lum=20+2*N:cb=128:cr=128"
+# Frame n has the brightness 4n - 70, and a tone sounds from the second 2.2 on.
+PICTURE = "color=s=66x34:r=25:d=4,geq=lum='clip(4*N-70,16,235)':cb=128:cr=128"
 SOUND = "aevalsrc='if(gte(t,2.2),sin(2000*t),0)':d=4:s=44100"
 
 
@@ -66,7 +66,7 @@ SOUND = "aevalsrc='if(gte(t,2.2),sin(2000*t),0)':d=4:s=44100"
     ("name", "options", "size"),
     [
         ("film.mkv", "-c:a flac -ac 6", (66, 34)),
-        ("film.ts", "-vf setsar=2 -c:v libx264", (132, 34)),
+        ("film.ts", "-vf setsar=2 -c:v libx264 -c:a ac3", (132, 34)),
         ("silent.mp4", "-an", (66, 34)),
     ],
 )
@@ -85,7 +85,7 @@ def test_clips_are_exact_to_the_frame(name, options, size, ffmpeg, exported, tmp
         assert (frames[0].width, frames[0].height) == size
         assert [frame.time for frame in frames] == pytest.approx(np.arange(len(numbers)) / 25)
         brightness = [frame.to_ndarray()[: size[1]].mean() for frame in frames]
-        assert np.mean(brightness) == pytest.approx(20 + 2 * np.mean(numbers), abs=1.5)
+        assert np.mean(brightness) == pytest.approx(4 * np.mean(numbers) - 70, abs=2)
         if name != "silent.mp4":
             sound = np.frombuffer(ffmpeg("-i", folder / row["file_name"], "-f", "f32le", "-"), "f")
             assert len(sound) / 2 / 48000 == pytest.approx(len(numbers) / 25, abs=0.12)

@@ -1,0 +1,49 @@
+"""The stretches that search ranks, each with what the adaptation itself shows there."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from b2m_torch.analysis.pairs import main_scene
+from b2m_torch.result import Result
+from b2m_torch.spans import group
+from b2m_torch.story import Direction, Line, Segment, Span
+
+LONGEST_SECONDS = 180.0
+LONGEST_LINES = 120.0
+
+
+@dataclass(frozen=True, slots=True)
+class Moment(Span):
+    """A segment, or an even part of a long one. ``names`` are of who is there, and where."""
+
+    segment: Segment
+    parts: tuple[Line | Direction, ...]
+    names: tuple[str, ...]
+
+    @property
+    def text(self) -> str:
+        return f"{', '.join(self.names)}. {' '.join(part.text for part in self.parts)}"
+
+
+def cut_moments(result: Result) -> list[Moment]:
+    story = result.story
+    longest = {e.number: LONGEST_SECONDS if e.timed else LONGEST_LINES for e in story.episodes}
+    cuts = [(each, span) for each in result.segments for span in _cut(each, longest[each.episode])]
+    spans = [span for _, span in cuts]
+    parts: Sequence[Line | Direction] = [*story.lines, *story.directions]
+    moments = []
+    for (segment, span), held in zip(cuts, group(parts, spans), strict=True):
+        scene = main_scene(span, story.scenes)
+        speakers = (part.speaker for part in held if isinstance(part, Line))
+        names = dict.fromkeys(filter(None, (*scene.characters, *speakers, scene.location)))
+        in_order = tuple(sorted(held, key=lambda part: part.start))
+        moments.append(Moment(span.episode, span.start, span.end, segment, in_order, tuple(names)))
+    return moments
+
+
+def _cut(span: Span, longest: float) -> Iterator[Span]:
+    count = max(1, math.ceil(span.length / longest))
+    edges = (round(span.start + span.length * index / count, 3) for index in range(count + 1))
+    return (Span(span.episode, start, end) for start, end in pairwise(edges))
