@@ -90,7 +90,7 @@ class _Figure:
                 self._box(segment.chapter, top, height)
             else:
                 size = {"width": _GUTTER - 8, "height": height}
-                add(self.page, "rect", "", x=gutter, y=top, fill=colours.UNPLACED, **size)
+                add(self.page, "rect", "", x=gutter, y=top, fill=colours.GREY, **size)
             top += segment.length * scale
         return y + _ORDER
 

@@ -1,6 +1,6 @@
 """What an adaptation invented, cut, moved and gave to somebody else."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from b2m_torch.analysis.differences.coverage import (
@@ -9,6 +9,7 @@ from b2m_torch.analysis.differences.coverage import (
     chapter_uses,
     cut_passages,
     invented_share,
+    reach,
 )
 from b2m_torch.analysis.differences.order import Move, find_moves
 from b2m_torch.analysis.differences.people import CharacterChange, Roles
@@ -51,7 +52,7 @@ def find_differences(result: Result) -> Differences:
     stretches = stretches_of(segments, story.scenes)
     roles = Roles(story)
     moved, intercut = find_moves(stretches, roles.by_chapter)
-    reached = [use.number for use in chapters if use.fate != "unreached"]
+    reached = reach([use.book_share for use in chapters], [use.screen_share for use in chapters])
     return Differences(
         invented=tuple(each for each in stretches if each.chapter is None),
         invented_share=invented_share(segments),
@@ -62,7 +63,7 @@ def find_differences(result: Result) -> Differences:
         intercut=intercut,
         characters=roles.changes(reached),
         reassigned_lines=tuple(reassigned_lines(result.alignment.matches, story)),
-        caveats=tuple(_caveats(result, len(chapters) - len(reached), roles)),
+        caveats=tuple(_caveats(result, chapters, reached, roles)),
     )
 
 
@@ -71,13 +72,16 @@ def _has_passages(result: Result) -> bool:
     return result.record.settings.method == "learned"
 
 
-def _caveats(result: Result, unreached: int, roles: Roles) -> Iterator[str]:
+def _caveats(
+    result: Result, chapters: Sequence[ChapterUse], reached: range, roles: Roles
+) -> Iterator[str]:
     story = result.story
-    if unreached:
+    if unreached := sum(use.fate == "unreached" for use in chapters):
+        part = f"chapters {reached[0]} to {reached[-1]}" if reached[1:] else f"chapter {reached[0]}"
         yield (
-            f"The adaptation keeps to one part of the book. Outside that part, {unreached} of the "
-            f"{len(story.book.chapters)} chapters are unused. They count as not reached, and not "
-            "as cut, because other episodes may hold them."
+            f"The adaptation dwells on {part}. The unused rest, {unreached} of the "
+            f"{len(chapters)} chapters, counts as not reached and not as cut, in case other "
+            "episodes hold it."
         )
     if not _has_passages(result):
         yield "This method traces scenes to chapters, not to passages, so no passage counts as cut."

@@ -49,12 +49,12 @@ def chapter_uses(book: Book, segments: Sequence[Segment]) -> tuple[ChapterUse, .
     words = [sum(_paragraph_words(chapter)) for chapter in book.chapters]
     lengths = [sum(each.length for each in by_chapter[c.number]) for c in book.chapters]
     book_shares, screen_shares = _shares(words), _shares(lengths)
-    reach = _reach(book_shares, screen_shares)
+    reached = reach(book_shares, screen_shares)
     return tuple(
         ChapterUse(
             chapter.number,
             chapter.title,
-            "adapted" if lengths[index] else "cut" if index in reach else "unreached",
+            "adapted" if lengths[index] else "cut" if chapter.number in reached else "unreached",
             words[index],
             round(lengths[index], 3),
             book_shares[index],
@@ -87,13 +87,14 @@ def _long_gaps(chapter: Chapter, used: set[int]) -> Iterator[Passage]:
             yield Passage(chapter.number, numbers[0], numbers[-1], size)
 
 
-def _reach(book_shares: Sequence[float], screen_shares: Sequence[float]) -> range:
-    """The indices of the chapters that the adaptation sets out to tell."""
+def reach(book_shares: Sequence[float], screen_shares: Sequence[float]) -> range:
+    """The numbers of the chapters that the adaptation sets out to tell."""
     count = len(book_shares)
     if not any(screen_shares):
-        return range(count)
+        return range(1, count + 1)
     opening = _sparse_opening(book_shares, screen_shares)
-    return range(opening, count - _sparse_opening(book_shares[::-1], screen_shares[::-1]))
+    ending = _sparse_opening(book_shares[::-1], screen_shares[::-1])
+    return range(opening + 1, count - ending + 1)
 
 
 def _sparse_opening(book_shares: Sequence[float], screen_shares: Sequence[float]) -> int:

@@ -10,9 +10,10 @@ from b2m_torch.analysis.differences.stretches import characters_in, scenes_in
 from b2m_torch.analysis.shared_words import Slice, shared_wording
 from b2m_torch.chart.colours import chapter_colour
 from b2m_torch.chart.titles import bare_title
+from b2m_torch.readers.book.labels import label_of
 from b2m_torch.result import Result
 from b2m_torch.spans import group, locate
-from b2m_torch.story import Book, Direction, Label, Line, Match
+from b2m_torch.story import Book, Chapter, Direction, Label, Line, Match
 from b2m_torch.text.wording import stretch
 from b2m_torch.writers.report.stills import embedded_stills
 
@@ -22,6 +23,8 @@ class _Json(msgspec.Struct, frozen=True, omit_defaults=True, rename="camel"):
 
 
 class ChapterData(_Json, frozen=True):
+    """``title`` is empty where the heading says no more than the chapter's number."""
+
     title: str
     colour: str
     paragraphs: list[str]
@@ -75,7 +78,7 @@ def page_data(result: Result) -> PageData:
         key=_storage_key(result),
         chapters=[
             ChapterData(
-                bare_title(chapter.title) or chapter.title,
+                _short_title(chapter),
                 chapter_colour(chapter.number, count),
                 [paragraph.text for paragraph in chapter.paragraphs],
             )
@@ -90,6 +93,13 @@ def page_data(result: Result) -> PageData:
         },
         corrections=result.corrections,
     )
+
+
+def _short_title(chapter: Chapter) -> str:
+    """After a prologue, "Chapter 1" is the second chapter, and has to keep its own number."""
+    label = label_of(chapter.title) if chapter.title else None
+    is_number = label is not None and label.number == chapter.number
+    return bare_title(chapter.title) or ("" if is_number else chapter.title)
 
 
 def _scenes(result: Result) -> Iterator[SceneData]:

@@ -13,7 +13,7 @@ from b2m_torch.text.wording import stretch
 from b2m_torch.writers.report.data import SceneData
 
 SURE = 0.7
-_EXCERPT_LINES = 3
+_EXCERPT_LINES = 12
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 function chapterName(number) {
   if (!number) return element("span", {}, "Not in the book");
   const { title, colour } = data.chapters[number - 1];
-  const badge = element("span", { className: "badge" }, String(number));
+  const badge = element("span", { className: "badge" }, title ? `${number}` : `Chapter ${number}`);
   badge.style.setProperty("--colour", colour);
   return element("span", {}, badge, " ", element("bdi", {}, title));
 }

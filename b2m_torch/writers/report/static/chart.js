@@ -48,14 +48,21 @@ function startCharts(templates) {
   }
 
   for (const area of [frame, names]) {
-    area.addEventListener("mouseover", ({ target }) => {
+    area.addEventListener("mousemove", ({ target }) => {
       light(target.closest("[data-character]")?.dataset.character ?? followed);
     });
     area.addEventListener("mouseleave", () => light(followed));
-    onClick(area, "[data-character]", ({ dataset }) => follow(dataset.character));
   }
-  onClick(names, "[data-character]", ({ dataset }) => bringIntoView(dataset.character));
-  onClick(frame, "[data-scene]", openScene);
+  onClick(names, "button", ({ dataset }) => {
+    follow(dataset.character);
+    bringIntoView(dataset.character);
+  });
+  frame.addEventListener("click", ({ target, clientX, clientY }) => {
+    // Lines cover much of a scene's patch, so look under them.
+    const scene = document.elementsFromPoint(clientX, clientY).find((each) => each.dataset.scene);
+    if (scene) openScene(scene);
+    else follow(target.closest("[data-character]")?.dataset.character ?? null);
+  });
   list.addEventListener("change", showChart);
   showChart();
 }

@@ -118,6 +118,12 @@ function revealScene() {
   byId("scene-list").focus({ preventScroll: true });
 }
 
+function followRibbon({ dataset }) {
+  goToScene(Number(dataset.segment));
+  const isTextInSight = byId("lines").getBoundingClientRect().top < 0.8 * innerHeight;
+  if (!isTextInSight) ribbons.scrollIntoView();
+}
+
 function followLine({ dataset }) {
   const scene = data.scenes[current];
   const line = scene.lines[dataset.line];
@@ -131,7 +137,7 @@ function followLine({ dataset }) {
 
 function followVideo() {
   const isPlaying = (scene) => scene.episode === loadedEpisode && isWithin(scene, video.currentTime);
-  if (video.seeking || isPlaying(data.scenes[current])) return;
+  if (!video.readyState || video.seeking || isPlaying(data.scenes[current])) return;
   goToScene(data.scenes.findIndex(isPlaying));
 }
 
@@ -142,7 +148,7 @@ function stepByKey(event) {
   if (step && !isModified && !ownsArrows) goToScene(current + step);
 }
 
-onClick(ribbons, "[data-segment]", ({ dataset }) => goToScene(Number(dataset.segment)));
+onClick(ribbons, "[data-segment]", followRibbon);
 onClick(byId("lines"), ".line", followLine);
 onClick(byId("verdict"), "button", ({ value }) => {
   showPassage(toChapter(value));
