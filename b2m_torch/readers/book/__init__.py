@@ -59,7 +59,7 @@ def _read_volume(path: Path, pattern: re.Pattern[str] | None) -> Book:
     if not any(paragraph.quotes for chapter in paragraphs for paragraph in chapter):
         notices.append("no direct speech was found, so spoken lines can't be matched to quotes")
     return Book(
-        title=manuscript.title or path.stem,
+        title=manuscript.title or split.title_line or _name_of(path),
         chapters=tuple(
             Chapter(index + 1, title, paragraphs[index])
             for index, (title, _) in enumerate(split.chapters)
@@ -68,3 +68,8 @@ def _read_volume(path: Path, pattern: re.Pattern[str] | None) -> Book:
         left_out=manuscript.left_out + split.left_out,
         notices=tuple(f"{path.name}: {notice}" for notice in notices),
     )
+
+
+def _name_of(path: Path) -> str:
+    """A dataset's book is always called "book", so there the folder names it."""
+    return path.absolute().parent.name if path.stem == "book" else path.stem

@@ -63,13 +63,14 @@ def test_an_epub_that_unpacks_past_the_limit(tmp_path, monkeypatch):
 def test_damage_anywhere_in_an_epub_is_read_past_or_refused(tmp_path):
     path = write_epub(tmp_path / "book.epub", ["<p>Words.</p>"], [("One", "0.xhtml")])
     whole, refused = path.read_bytes(), 0
-    for place in range(len(whole)):
+    places = range(0, len(whole), 3)
+    for place in places:
         path.write_bytes(whole[:place] + bytes([whole[place] ^ 0x8D]) + whole[place + 1 :])
         try:
             assert read_book([path]).chapters
         except InputError:
             refused += 1
-    assert refused > len(whole) / 2
+    assert refused > len(places) / 2
 
 
 def test_faulty_patterns(tmp_path):

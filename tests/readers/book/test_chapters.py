@@ -257,3 +257,16 @@ def test_a_frame_story_above_the_first_heading(read):
 def test_the_count_goes_on_in_another_form(read):
     headings = ["STORY I. THE FORD", "STORY II. THE HILL", "III. THE INN", "IV. THE SEA"]
     assert titles(read("\n\n".join(Author().novel(headings)))) == headings
+
+
+def test_a_sign_in_the_last_chapter_does_not_end_the_book(read):
+    ending = ["The board said:", "THE END", "So they turned back."]
+    book = read("\n\n".join([*Author().novel(chapter_headings([1, 2])), *ending]))
+    assert texts(book.chapters[1])[-3:] == ending
+
+
+def test_a_short_last_part_after_the_notes_to_the_one_before(read):
+    headings = chapter_headings(range(1, 31))
+    text = Author().novel([f"PART ONE\n{headings[0]}", *headings[1:]])
+    text += ["NOTES", "None is needed.", "PART TWO", *Author().novel(headings[:1])]
+    assert titles(read("\n\n".join(text))) == [*headings, headings[0]]

@@ -63,3 +63,9 @@ def test_a_web_page(read):
     book = read(page, "book.html")
     assert book.title == "Salt"
     assert [texts(chapter) for chapter in book.chapters] == [["“Go.”"], ["He went.", "So did I."]]
+
+
+def test_the_title_is_the_first_line_or_else_a_name_of_the_file(read, tmp_path):
+    assert read("The Salt Road\n\nChapter 1\n\nIt rained.").title == "The Salt Road"
+    assert read("Chapter 1\n\nIt rained.", "salt.txt").title == "salt"
+    assert read("Chapter 1\n\nIt rained.", "book.txt").title == tmp_path.name

@@ -14,7 +14,7 @@ from b2m_torch.readers.book.chapters.pages import (
     count_chapters,
     with_stops,
 )
-from b2m_torch.readers.book.labels import LONGEST_HEADING
+from b2m_torch.readers.book.labels import LONGEST_HEADING, is_title
 from b2m_torch.readers.book.manuscript import Manuscript
 
 PART_WORDS = 3_000  # the size of the parts that a book without headings is cut into
@@ -25,6 +25,7 @@ _REMEDY = "give --heading-pattern if that is wrong"
 class Split:
     """Each chapter's title and paragraphs, the names of what is no chapter, and any doubts."""
 
+    title_line: str
     chapters: list[tuple[str, list[str]]]
     left_out: tuple[str, ...]
     notices: tuple[str, ...]
@@ -44,6 +45,8 @@ def split_chapters(manuscript: Manuscript, pattern: re.Pattern[str] | None) -> S
         headings = _even_parts(pages)
         parts = "one part" if len(headings) == 1 else f"{len(headings)} parts of equal length"
         notices.append(f"no chapter headings were found, so it was read as {parts}; {_REMEDY}")
+    has_title_page = headings[0].start > 0 or not headings[0].is_chapter
+    title_line = pages.blocks[0].text if has_title_page and _is_title_line(pages) else ""
     if headings[0].start > 0:
         headings.insert(0, Heading(0, 0, "the text before the first heading", is_chapter=False))
     chapters: list[tuple[str, list[str]]] = []
@@ -57,7 +60,12 @@ def split_chapters(manuscript: Manuscript, pattern: re.Pattern[str] | None) -> S
             left_out.append(f"{heading.title or 'untitled matter'} ({words:,} words)")
             if words > LONGEST_FRONT_PAGES and pages.has_talk(heading.body, stop):
                 notices.append(f"{left_out[-1]} was left out as no chapter; {_REMEDY}")
-    return Split(chapters, tuple(left_out), tuple(notices))
+    return Split(title_line, chapters, tuple(left_out), tuple(notices))
+
+
+def _is_title_line(pages: Pages) -> bool:
+    named = 0 in pages.roles or 0 in pages.labels
+    return not named and pages.blocks[0].is_short and is_title(pages.blocks[0].text)
 
 
 def _matching(pages: Pages, pattern: re.Pattern[str]) -> list[Heading]:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from b2m_torch.readers.book.chapters import outline
-from b2m_torch.readers.book.chapters.matter import with_matter, without_ends
+from b2m_torch.readers.book.chapters.ends import without_ends
+from b2m_torch.readers.book.chapters.matter import with_matter
 from b2m_torch.readers.book.chapters.names import named
 from b2m_torch.readers.book.chapters.numbered import numbered
 from b2m_torch.readers.book.chapters.pages import (

@@ -58,10 +58,12 @@ def _is_title_line(pages: Pages, index: int) -> bool:
 
 
 def _could_be_title(pages: Pages, index: int) -> bool:
+    block = pages.blocks[index]
     return (
         index not in pages.labels
-        and pages.blocks[index].is_short
-        and is_title(pages.blocks[index].text)
+        and block.is_short
+        and is_title(block.text)
+        and not pages.is_prose(index)
     )
 
 

@@ -9,6 +9,8 @@ from b2m_torch.readers.book.labels import STORY_ROLES, is_title, label_of, role_
 from b2m_torch.readers.book.numbers import unaccented
 
 _DEEPEST = 10  # some converters nest every entry in the one before
+_WHOLE_BOOK = 0.8  # of the words: an entry that holds so many is the title of the book
+_BEYOND_MATTER = 0.5  # no preface holds so many, so the chapters were nested in it by mistake
 _HEADING_BLOCKS = 4
 _GENERATED = re.compile(r"(?i)(?:page|p\.) ?\d+|\[\d+\]|\W*")
 
@@ -138,8 +140,8 @@ def _holds_chapters(pages: Pages, node: _Node, heading: Heading, among_parts: bo
         return True
     if label and label.rank in ("chapter", "part"):
         return label.rank == "part"
-    is_whole_book = 2 * pages.words(node.start, node.stop) > pages.words(0, pages.end)
-    if is_whole_book and heading.number is None:
+    share = pages.words(node.start, node.stop) / pages.words(0, pages.end)
+    if heading.number is None and share > (_WHOLE_BOOK if heading.is_chapter else _BEYOND_MATTER):
         return True
     if not heading.is_chapter or (len(node.children) == 1 and not among_parts):
         return False

@@ -10,6 +10,7 @@ from b2m_torch.readers.book.manuscript import SPEECH_STARTS, Block, is_finished
 
 LONGEST_USUAL_CHAPTER = 15_000  # words; divisions that are usually longer are parts
 LONGEST_FRONT_PAGES = 1_000  # words; a title page, a dedication and a list come to less
+LONGEST_SLIGHT = 300  # words; a dedication, or the motto of a part
 _OUTSIZE = 8  # times the usual chapter
 _LONGEST_CHAPTER = 60_000  # words
 _SURELY_PROSE = 40  # words
@@ -89,6 +90,9 @@ class Pages:
     def is_part(self, index: int) -> bool:
         label = self.labels.get(index)
         return label is not None and label.rank == "part" and self.blocks[index].is_short
+
+    def is_prologue(self, index: int) -> bool:
+        return self.roles.get(index) == "prologue"
 
     def is_led_into(self, index: int) -> bool:
         """Whether the text above introduces a block, as it does a sign or a signature."""
