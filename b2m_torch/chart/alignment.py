@@ -5,17 +5,14 @@ These are Figures 1 and 4 of Tapaswi, Bäuml and Stiefelhagen, "Book2Movie" (CVP
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
 from xml.etree.ElementTree import Element
 
 from b2m_torch.chart import colours
 from b2m_torch.chart.axes import BookAxis, FilmAxis
-from b2m_torch.chart.svg import add, add_text, document, number, shorten, text_width
+from b2m_torch.chart.strips import STRIP, VERDICT, Row, Strips
+from b2m_torch.chart.svg import add, add_bar, add_text, document, number, shorten, text_width
 from b2m_torch.chart.titles import bare_title
-from b2m_torch.spans import overlapping
 from b2m_torch.story import Book, Label, Segment, Span
-
-Row = Sequence[Segment | Label]
 
 _PAGE, _MARGIN = 1200.0, 24.0
 _WIDTH = _PAGE - 2 * _MARGIN
@@ -24,7 +21,6 @@ _FILM_TOP = 72.0
 _BOOK_TOP = _FILM_TOP + _BAR + _RIBBON
 _LEFT_OUT = "chapter left out"
 _ROOM_FOR_TITLE = 55.0
-_STRIP, _VERDICT = 18.0, 8.0
 _TITLE, _TEXT, _SMALL = 15.0, 11.0, 9.5
 
 
@@ -63,6 +59,7 @@ class _Figure:
             chapter.number: colours.chapter_colour(position, len(book.chapters))
             for position, chapter in enumerate(book.chapters, 1)
         }
+        self.strips = Strips(self.page, film, self.colours)
 
     def draw_heading(self, title: str) -> None:
         if title := shorten(title, _TITLE, _WIDTH / 2, bold=True):
@@ -71,11 +68,11 @@ class _Figure:
 
     def draw_ribbons(self, row: Row) -> float:
         add_text(self.page, "Adaptation", _MARGIN, _FILM_TOP - 26, _TEXT, bold=True)
-        self._ticks(_FILM_TOP)
+        self.strips.ticks(_FILM_TOP)
         ribbons = add(self.page, "g", fill_opacity=0.5)
         for index, landing in self._landings(row):
             self._ribbon(ribbons, index, row[index], landing)
-        self._strip(row, _FILM_TOP, _BAR, indexed=True)
+        self.strips.draw(row, _FILM_TOP, _BAR, indexed=True)
         self._chapters({span.chapter for span in row})
         bottom = _BOOK_TOP + _BAR + 40
         width = add_text(self.page, "Book", _MARGIN, bottom, _TEXT, bold=True)
@@ -89,16 +86,16 @@ class _Figure:
         if truth:
             self._key(y + 14, {"right": colours.RIGHT, "wrong": colours.WRONG})
         y += 52
-        self._ticks(y)
+        self.strips.ticks(y)
         truth = sorted(truth, key=lambda label: (label.episode, label.start))
         if truth:
             y = self._named_strip("labels", truth, y)
-            self._unlabelled(truth, y - _STRIP)
+            self.strips.shade_unlabelled(truth, y - STRIP)
         for name, row in rows.items():
             y = self._named_strip(name, row, y)
             if truth:
-                self._verdicts(row, truth, y + 2)
-                y += _VERDICT + 2
+                self.strips.judge(row, truth, y + 2)
+                y += VERDICT + 2
         return y
 
     def _landings(self, row: Row) -> Iterator[tuple[int, tuple[float, float]]]:
@@ -135,7 +132,7 @@ class _Figure:
         marks = {"data_segment": index, "data_chapter": span.chapter}
         # The stroke keeps a ribbon in sight where it runs nearly level.
         edge = {"stroke": colour, "stroke_width": "0.4", "stroke_opacity": "0.5"}
-        add(parent, "path", self._tip(span), d=outline, fill=colour, **marks, **edge)
+        add(parent, "path", self.strips.tip(span), d=outline, fill=colour, **marks, **edge)
 
     def _chapters(self, used: set[int | None]) -> None:
         free_from = 0.0
@@ -145,7 +142,7 @@ class _Figure:
             tip = f"Chapter {chapter.number}: {chapter.title}" + (" (left out)" if cut else "")
             group = add(self.page, "g", tip, data_chapter=chapter.number)
             fill = colours.WASH if cut else self.colours[chapter.number]
-            bar = _bar(group, (left, right), _BOOK_TOP, _BAR, fill)
+            bar = add_bar(group, (left, right), _BOOK_TOP, _BAR, fill)
             bar.attrib |= {"stroke": colours.PAPER, "stroke-width": number(min(1, right - left))}
             if cut:
                 _cross(group, middle, _BOOK_TOP + _BAR / 2, min(3.0, (right - left) / 3))
@@ -163,100 +160,20 @@ class _Figure:
 
     def _named_strip(self, name: str, row: Row, y: float) -> float:
         add_text(self.page, shorten(name, _TEXT, _WIDTH), _MARGIN, y + 14, _TEXT)
-        self._strip(row, y + 24, _STRIP, indexed=False)
-        return y + 24 + _STRIP
-
-    def _strip(self, row: Row, y: float, height: float, indexed: bool) -> None:
-        bars = add(self.page, "g", shape_rendering="crispEdges")
-        for index, span in enumerate(row):
-            if extent := self.film.extent(span):
-                fill = self.colours.get(span.chapter or 0, colours.PAPER)
-                marks = {"data_segment": index if indexed else None, "data_chapter": span.chapter}
-                _bar(bars, extent, y, height, fill, self._tip(span), **marks)
-        self._number_runs(row, y + height / 2)
-        for episode in self.film.episodes:
-            if extent := self.film.extent(episode):
-                _bar(bars, extent, y, height, "none", stroke=colours.RULE)
-
-    def _number_runs(self, row: Row, y: float) -> None:
-        """Write each chapter on its widest bar in a run, so that colour is not its only sign."""
-        labels, free_from = add(self.page, "g", pointer_events="none"), 0.0
-        for chapter, run in groupby(row, key=lambda span: span.chapter):
-            extents = [extent for span in run if (extent := self.film.extent(span))]
-            if not extents or chapter not in self.colours:
-                continue
-            left, right = max(extents, key=lambda extent: extent[1] - extent[0])
-            if free_from <= left <= right - text_width(str(chapter), _SMALL) - 2:
-                ink = colours.ink_on(self.colours[chapter])
-                add_text(
-                    labels, str(chapter), (left + right) / 2, y, _SMALL, anchor="middle", fill=ink
-                )
-                free_from = right
-
-    def _unlabelled(self, truth: Sequence[Label], y: float) -> None:
-        """Shade what the labels don't cover, which would otherwise read as "not in the book"."""
-        for episode in self.film.episodes:
-            labels = overlapping(episode, truth)
-            starts = [episode.start, *(label.end for label in labels)]
-            ends = [*(label.start for label in labels), episode.end]
-            for start, end in zip(starts, ends, strict=True):
-                if extent := self.film.extent(Span(episode.episode, start, end)):
-                    _bar(self.page, extent, y, _STRIP, colours.WASH, "Not labelled")
-
-    def _verdicts(self, row: Row, truth: Sequence[Label], y: float) -> None:
-        bars = add(self.page, "g", shape_rendering="crispEdges")
-        for span in row:
-            for label in overlapping(span, truth):
-                shared = Span(span.episode, max(span.start, label.start), min(span.end, label.end))
-                if not (extent := self.film.extent(shared)):
-                    continue
-                if span.chapter == label.chapter:
-                    _bar(bars, extent, y, _VERDICT / 2, colours.RIGHT, data_verdict="right")
-                else:
-                    tip = f"{self._tip(span)}; labelled {_source(label)}"
-                    _bar(bars, extent, y, _VERDICT, colours.WRONG, tip, data_verdict="wrong")
-
-    def _ticks(self, y: float) -> None:
-        free_from = 0.0
-        for x, label in self.film.ticks():
-            end = x + 3 + text_width(label, _SMALL)
-            if x >= free_from and end <= _PAGE:
-                add(self.page, "rect", x=x - 0.5, y=y - 14, width=1, height=14, fill=colours.RULE)
-                add_text(self.page, label, x + 3, y - 9, _SMALL, fill=colours.FAINT_INK)
-                free_from = end + 4
+        self.strips.draw(row, y + 24, STRIP, indexed=False)
+        return y + 24 + STRIP
 
     def _key(self, y: float, fills: Mapping[str, str]) -> None:
         x = _PAGE - _MARGIN
         for meaning, fill in reversed(list(fills.items())):
             x -= add_text(self.page, meaning, x, y, _TEXT, anchor="end", fill=colours.FAINT_INK)
-            _bar(self.page, (x - 20, x - 6), y - 5, 10, fill, stroke=colours.RULE)
+            add_bar(self.page, (x - 20, x - 6), y - 5, 10, fill, stroke=colours.RULE)
             if meaning == _LEFT_OUT:
                 _cross(self.page, x - 13, y, 2.5)
             x -= 36
-
-    def _tip(self, span: Segment | Label) -> str:
-        return f"{self.film.describe(span)}: {_source(span)}"
-
-
-def _source(span: Segment | Label) -> str:
-    return "not in the book" if span.chapter is None else f"chapter {span.chapter}"
 
 
 def _cross(parent: Element, x: float, y: float, reach: float) -> None:
     side = number(2 * reach)
     strokes = f"M{number(x - reach)} {number(y - reach)}l{side} {side}m0 -{side}l-{side} {side}"
     add(parent, "path", d=strokes, stroke=colours.WRONG, stroke_width=1.2)
-
-
-def _bar(
-    parent: Element,
-    extent: tuple[float, float],
-    y: float,
-    height: float,
-    fill: str,
-    tip: str = "",
-    **attributes: str | float | None,
-) -> Element:
-    left, right = extent
-    size = {"width": right - left, "height": height}
-    return add(parent, "rect", tip, x=left, y=y, fill=fill, **size, **attributes)

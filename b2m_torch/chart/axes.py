@@ -18,6 +18,7 @@ class FilmAxis:
     def __init__(self, episodes: Sequence[Span], left: float, width: float, timed: bool) -> None:
         self.episodes = episodes
         self.timed = timed
+        self.right = left + width
         gap = min(_EPISODE_GAP, width / 10 / max(len(episodes), 1))
         total = sum(episode.length for episode in episodes)
         self._scale = (width - gap * (len(episodes) - 1)) / (total or 1)

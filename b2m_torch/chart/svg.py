@@ -125,3 +125,18 @@ def document(content: Element, width: float, height: float, description: str) ->
     add(root, "rect", width=across, height=down, fill=PAPER)
     root.append(content)
     return _NOT_IN_XML.sub("\N{REPLACEMENT CHARACTER}", tostring(root, encoding="unicode")) + "\n"
+
+
+def add_bar(
+    parent: Element,
+    extent: tuple[float, float],
+    y: float,
+    height: float,
+    fill: str,
+    tip: str = "",
+    **attributes: str | float | None,
+) -> Element:
+    """Append a rectangle from the left to the right of ``extent``."""
+    left, right = extent
+    size = {"width": right - left, "height": height}
+    return add(parent, "rect", tip, x=left, y=y, fill=fill, **size, **attributes)
