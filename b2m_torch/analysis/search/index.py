@@ -109,7 +109,7 @@ def _sentences(parts: Iterable[Line | Direction]) -> Iterator[str]:
 
 
 def _standardised(scores: Floats) -> Floats:
-    return (scores - scores.mean()) / (scores.std() or 1.0)
+    return (scores - float(scores.mean())) / float(scores.std() or 1)
 
 
 def _distinct(ranked: Iterable[int], moments: Sequence[Moment], top: int) -> list[int]:

@@ -67,7 +67,7 @@ def _chapters(segment: Segment) -> Iterator[tuple[int, float]]:
 
 
 def _nearness(segment: Segment, passages: Sequence[Passage]) -> list[float]:
-    """For a chapter's passages: 1 within the aligned paragraphs, and falling to 0 away from them."""
+    """For a chapter's passages: 1 within the aligned paragraphs, and nearer 0 away from them."""
     first, last = segment.first_paragraph or 0, segment.last_paragraph or 0
     within = [
         index

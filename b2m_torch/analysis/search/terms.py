@@ -70,7 +70,7 @@ def _name_forms(story: Story, fillers: frozenset[str]) -> dict[str, str]:
     speakers = (line.speaker for line in story.lines if line.speaker)
     in_scenes = (name for scene in story.scenes for name in scene.characters)
     index = NameIndex(story.cast, appearances=[*speakers, *in_scenes])
-    forms = {}
+    forms: dict[str, str] = {}
     for number, character in enumerate(story.cast):
         words = map(word_key, tokenize(" ".join((character.name, *character.aliases))))
         own = [w for w in words if w not in TITLES | fillers and index.resolve(w) == number]

@@ -76,7 +76,7 @@ def _sounds(container: InputContainer, stream: av.AudioStream) -> Iterator[_Time
     clock = Clock(container)
     for packet in read_packets(container, stream):
         with suppress(av.FFmpegError):
-            for frame in packet.decode():
+            for frame in stream.decode(packet):
                 yield _Timed(clock.place(frame.time, frame.samples / frame.sample_rate), frame)
 
 
@@ -103,8 +103,9 @@ def _write(
                 frame.time_base = Fraction(1, frame.sample_rate)
                 frame.pts = round((time - first.time) * frame.sample_rate)
                 file.mux(sound.encode(frame))
-        for stream in filter(None, (picture, sound)):
-            file.mux(stream.encode(None))
+        file.mux(picture.encode(None))
+        if sound:
+            file.mux(sound.encode(None))
 
 
 def _as_shown(frame: av.VideoFrame, source: av.VideoStream) -> av.VideoFrame:
