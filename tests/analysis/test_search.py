@@ -37,7 +37,7 @@ SEGMENTS = (
     Segment(1, 120, 180, 2),
     Segment(1, 180, 240, None, 0.9),
 )
-CAST = [Character("Eddard Stark", ("Ned",)), Character("Hodor")]
+CAST = [Character("Eddard Stark", ("Ned",)), Character("Hodor"), Character("The Queen")]
 FILM = run_of(BOOK, [EPISODE], SEGMENTS, cast=CAST)
 
 

@@ -74,5 +74,6 @@ def _name_forms(story: Story, fillers: frozenset[str]) -> dict[str, str]:
     for number, character in enumerate(story.cast):
         words = map(word_key, tokenize(" ".join((character.name, *character.aliases))))
         own = [w for w in words if w not in TITLES | fillers and index.resolve(w) == number]
-        forms |= dict.fromkeys(own, own[0])
+        if own:
+            forms |= dict.fromkeys(own, own[0])
     return forms
