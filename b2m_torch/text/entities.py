@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 import torch
 
-from b2m_torch.errors import UnavailableError
+from b2m_torch.pretrained import loading
 
 Kind = Literal["person", "place"]
 
@@ -41,22 +41,13 @@ def recognise(
 
 @cache
 def _load(model: str, device: torch.device) -> Any:
-    import transformers
-
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
-        with torch.device("cpu"):
-            return transformers.pipeline(
-                "token-classification",
-                model,
-                device=device,
-                model_kwargs={"use_safetensors": True},
-                aggregation_strategy="first",
-                stride=_OVERLAP,
-            )
-    except (OSError, ValueError) as error:
-        raise UnavailableError(
-            f"the entity model {model} can't be loaded ({str(error).splitlines()[0]}): "
-            "check its name and the network, or set transcripts.entities to list"
-        ) from error
+    remedy = "check its name and the network, or set transcripts.entities to list"
+    with loading(model, remedy) as transformers:
+        return transformers.pipeline(
+            "token-classification",
+            model,
+            device=device,
+            model_kwargs={"use_safetensors": True},
+            aggregation_strategy="first",
+            stride=_OVERLAP,
+        )

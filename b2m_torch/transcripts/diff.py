@@ -72,7 +72,10 @@ def _pins(one: Words, other: Words) -> list[Block]:
     )
     even = np.flatnonzero(last - first == other_last - other_first)
     even = even[starts[even].argsort()]
-    lefts, rights = starts[even].tolist(), other_starts[(other_first - first)[even] + even].tolist()
+    pairs = np.stack([starts[even], other_starts[(other_first - first)[even] + even]])
+    # Within a run of phrases, those that lie end to end say as much as all.
+    breaks = (np.diff(pairs, prepend=-2, append=-2) != 1).any(0)
+    lefts, rights = pairs[:, breaks[:-1] | breaks[1:] | (pairs[0] % PHRASE_WORDS == 0)].tolist()
     return list(_joined((lefts[at], rights[at]) for at in longest_rise(rights)))
 
 

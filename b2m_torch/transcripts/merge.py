@@ -31,9 +31,9 @@ def merge_views(
     """Merge the views of one episode, of which there is at least one.
 
     The clock is that of ``subtitles`` (which may be a video without lines), else the
-    transcript's, else the recap's; but ``scenes`` that run far past the end of those texts count
-    seconds, and set the clock. The result's scenes are ``scenes``, else one for each paragraph
-    of the recap, else those that ``subtitles`` had.
+    transcript's, else the recap's; but ``scenes`` that can't be line numbers of those texts count
+    seconds, and set the clock. The result's scenes are ``scenes``, else one for each paragraph of
+    the recap, else those that ``subtitles`` had.
     """
     untimed = transcript or recap
     if subtitles is None and scenes and not (untimed and _count_lines_of(scenes, untimed)):
@@ -131,6 +131,8 @@ def _retimed(episode: Episode, transcript: Episode, known: Mapping[int, Span]) -
 
 
 def _count_lines_of(scenes: Sequence[Scene], text: Episode) -> bool:
+    if scenes[0].start < 1 and any(scene.end % 1 for scene in scenes):
+        return False
     return max(scene.end for scene in scenes) <= MAX_OVERRUN * text.span.end
 
 

@@ -69,6 +69,12 @@ _SPEECH = regex.compile(
     forms=_FORMS,
     verbs=_REPORTING,
 )
+# Whatever the verb, "that Holt is lost" is something learnt or told, and not seen.
+_REPORT = regex.compile(
+    rf"{_SPEECH.pattern} | \b(?:that|whether)(?=[ ](?-i:\p{{Lu}}|(?:s?he|it|they)\b))",
+    _SPEECH.flags,
+    **_SPEECH.named_lists,
+)
 # Whom a verb of speech is aimed at: "tells her brother, Ser Jaime, and Tyrion".
 _NAME = r"\p{Lu}[\w.]*+(?: \p{Lu}[\w.]*+)*+(?!['’]s)"
 _HEARERS = regex.compile(
@@ -116,7 +122,7 @@ def sentences(text: str) -> Iterator[Sentence]:
             yield Sentence(sentence, " " * len(sentence))
             continue
         position = 0
-        while verb := _SPEECH.search(narration, position):
+        while verb := _REPORT.search(narration, position):
             hearers = _HEARERS.match(narration, verb.end())
             heard = hearers and (hearers["aim"] or _TAKES_HEARER.match(verb[0]))
             start = hearers.end() if hearers and heard else verb.end()

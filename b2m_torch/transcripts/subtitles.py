@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
-from itertools import groupby
+from itertools import compress, groupby
 from typing import NamedTuple
 
 from b2m_torch.text.normalise import chunk_words
@@ -78,14 +78,15 @@ class _Matching:
 
     def match_words(self, least: int) -> bool:
         """Match what is left on both sides, in order. False if no line found ``least`` words."""
-        heard = [at for at, line in enumerate(self.heard.owners) if line not in self.places]
-        written = [at for at, free in enumerate(self._free) if free]
-        words = [self.heard.words[at] for at in heard]
+        unmatched = [line not in self.places for line in self.heard.owners]
+        heard, lines = (list(compress(each, unmatched)) for each in self.heard)
+        written = list(compress(self.written.words, self._free))
+        positions_of = list(compress(range(len(self._free)), self._free))
         hits = defaultdict(list)
-        for i, j, size in common_blocks(words, [self.written.words[at] for at in written]):
-            for step in range(size):
-                if words[i + step] != _STOP:
-                    hits[self.heard.owners[heard[i + step]]].append(written[j + step])
+        for i, j, size in common_blocks(heard, written):
+            for at, position in enumerate(positions_of[j : j + size], start=i):
+                if heard[at] != _STOP:
+                    hits[lines[at]].append(position)
         known = len(self.places)
         for line, positions in hits.items():
             found = self._in_one_turn(positions)

@@ -167,6 +167,10 @@ def test_scenes_may_count_the_lines_of_a_transcript(transcript, cast, fast):
     )
 
 
+def test_scenes_from_zero_with_fractions_count_seconds(transcript, cast, fast):
+    assert merge_views(None, transcript, None, cast, fast, (Scene(1, 0, 9.5),)).timed
+
+
 def test_a_transcript_of_another_episode_is_left_out(cast, fast):
     subtitles = joined(SHIPPED / "demo" / "subtitles" / "s01e01.srt")
     other = read_transcript(SHIPPED / "demo" / "transcripts" / "s01e02.txt", 1)

@@ -39,6 +39,7 @@ def populated(cast, fast):
         ("Ida drops the can, to Odo's annoyance.", "Ida Odo"),
         ("Ida waits. Holt had sailed the week before.", "Ida"),
         ('Ida shouts, "Holt is coming!" and Odo runs.', "Ida Odo"),
+        ("Ida reads with horror that Holt sails with Odo.", "Ida"),
         ("Ida obeys the orders and follows Holt.", "Ida Holt"),
     ],
 )

@@ -116,3 +116,17 @@ def test_the_recap_of_a_play(data, name):
     episode, answers = recap_episode(play, [row.span() for row in rows])
     members = assign_scenes(episode, [row.text("note") for row in rows], (), Settings(device="cpu"))
     assert fmean(at in members[scene] for at, scene in enumerate(answers)) >= 0.93
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("distance", ["combined", "tokens-3"])
+def test_a_gpu_finds_the_same_scenes(cast, distance):
+    texts = [f"{cast[at % 6].name} talks of item{at}." for at in range(12)]
+    said = ((cast[n // 4 % 6].name, f"Look at item{n // 4}!") for n in range(48))
+    episode = Episode(1, turns=tuple(Turn(1, n, n + 1, n + 1, *x) for n, x in enumerate(said)))
+
+    def scenes(device):
+        options = TranscriptSettings(recap_distance=distance)
+        return assign_scenes(episode, texts, cast, Settings(device=device, transcripts=options))
+
+    assert scenes("cuda") == scenes("cpu")
