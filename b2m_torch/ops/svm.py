@@ -3,14 +3,15 @@
 import torch
 from torch import Tensor
 
+_STEPS = 150
 _LINE_SEARCH_STEPS = 3
 
 
-def fit_svms(features: Tensor, signs: Tensor, costs: Tensor, steps: int = 100) -> Tensor:
+def fit_svms(features: Tensor, signs: Tensor, costs: Tensor) -> Tensor:
     """Minimise ``|w|² / 2 + Σ cost · max(0, 1 - sign · score)²`` for each machine.
 
     This is LIBLINEAR's problem, in which the bias is one more weight. It is solved by conjugate
-    gradients, for a fixed number of ``steps`` so that the device is never waited for.
+    gradients, for a fixed number of steps so that the device is never waited for.
 
     Args:
         features: ``(examples, d)``, of about unit length.
@@ -25,7 +26,7 @@ def fit_svms(features: Tensor, signs: Tensor, costs: Tensor, steps: int = 100) -
     weights = rows.new_zeros(rows.shape[1], signs.shape[1])
     shortfall = torch.ones_like(costs)  # 1 - sign · score
     direction, gradient = torch.zeros_like(weights), torch.ones_like(weights)
-    for _ in range(steps):
+    for _ in range(_STEPS):
         previous, gradient = gradient, weights - 2 * rows.T @ (costs * signs * shortfall.relu())
         momentum = _dot(gradient, gradient - previous) / _dot(previous, previous).clamp(min=tiny)
         direction = momentum.relu() * direction - gradient

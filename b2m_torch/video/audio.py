@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from typing import cast
 
 import av
 import numpy as np
@@ -99,4 +100,4 @@ def _pieces(path: Path, language: str | None) -> Iterator[Floats]:
 def _decoded(packets: Iterator[Packet]) -> Iterator[av.AudioFrame]:
     for packet in packets:
         with suppress(av.FFmpegError):  # A damaged packet becomes a moment of silence.
-            yield from (frame for frame in packet.decode() if isinstance(frame, av.AudioFrame))
+            yield from cast("list[av.AudioFrame]", packet.decode())

@@ -61,7 +61,7 @@ class Clock:
     def place(self, timestamp: float | None, seconds: float) -> float:
         """The time of the next frame, which lasts ``seconds``."""
         time = self.end if timestamp is None else timestamp + self._shift
-        if self._may_jump and not -_SMALLEST_JUMP < time - self.end < _LONGEST_GAP:
+        if self._may_jump and self.end and not -_SMALLEST_JUMP < time - self.end < _LONGEST_GAP:
             self._shift += self.end - time
             time = self.end
         self._time = time if time > self._time else self._time + _TICK
@@ -77,7 +77,9 @@ def clock_start(container: InputContainer) -> float:
 def stated_length(container: InputContainer) -> float | None:
     """When the picture ends by the file's header, in seconds on the player's clock."""
     stream = picture_stream(container)
-    if stream.duration and stream.time_base:
+    if container.format.name == "avi" and stream.time_base:  # Its duration shrinks if cut off.
+        end = float(stream.frames * stream.time_base)
+    elif stream.duration and stream.time_base:
         end = float(((stream.start_time or 0) + stream.duration) * stream.time_base)
     elif tagged := stream.metadata.get("DURATION"):  # Matroska's way, as HH:MM:SS.
         end = _seconds(tagged)

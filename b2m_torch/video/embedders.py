@@ -1,12 +1,12 @@
 """The models that turn a face into a vector, chosen by the ``face_embedder`` setting."""
 
 import inspect
-import pickle
 import pkgutil
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from http.client import HTTPException
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +19,10 @@ from torch import Tensor, nn
 from b2m_torch.cache import file_digest
 from b2m_torch.devices import choose_device
 from b2m_torch.errors import InputError, SettingsError, UnavailableError
+from b2m_torch.pretrained import loading, quickest_dtype
 from b2m_torch.progress import Progress, reported
 from b2m_torch.video.feeding import feed, half_precision
 from b2m_torch.video.footage import Box, Track
-from b2m_torch.video.pretrained import loading
 from b2m_torch.video.thumbnails import Floats, Pixels
 
 FACENET = "facenet"
@@ -90,9 +90,9 @@ def fingerprint(name: str) -> list[str]:
 def _load(name: str, device: torch.device, _contents: tuple[str, ...]) -> Embedder:
     with torch.device("cpu"):
         if name == FACENET:
-            network = _facenet(_downloaded_weights(), FACENET_URL, device)
+            network = _facenet(_downloaded_weights(), device)
         elif name.endswith(_WEIGHTS_SUFFIXES):
-            network = _facenet(_read_weights(Path(name).expanduser()), name, device)
+            network = _facenet(Path(name).expanduser(), device)
         elif _PYTHON_NAME.fullmatch(name):
             network = _own_module(name, device)
         else:
@@ -105,14 +105,16 @@ def load_embedder(name: str, device: str) -> Embedder:
     return _load(name, choose_device(device), tuple(fingerprint(name)))
 
 
-def _downloaded_weights() -> dict[str, Tensor]:
+def _downloaded_weights() -> Path:
     """They go where facenet-pytorch keeps them, so that a copy is shared."""
-    try:
-        return torch.hub.load_state_dict_from_url(
-            FACENET_URL, map_location="cpu", progress=False, weights_only=True
-        )
-    except (OSError, RuntimeError, EOFError, pickle.UnpicklingError) as error:
-        raise UnavailableError(f"FaceNet's weights can't be downloaded: {_WAYS_OUT}") from error
+    path = Path(torch.hub.get_dir()).parent / "checkpoints" / FACENET_URL.rpartition("/")[2]
+    if not path.is_file():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            torch.hub.download_url_to_file(FACENET_URL, str(path), progress=False)
+        except (OSError, HTTPException) as error:
+            raise UnavailableError(f"FaceNet's weights can't be downloaded: {_WAYS_OUT}") from error
+    return path
 
 
 def _read_weights(path: Path) -> Any:
@@ -123,21 +125,23 @@ def _read_weights(path: Path) -> Any:
             return safetensors.torch.load_file(path)
         return torch.load(path, map_location="cpu", weights_only=True)
     except Exception as error:  # What a damaged file raises depends on the damage.
-        raise InputError(path, "not a file of plain weights: save a state_dict") from error
+        raise InputError(
+            path, "damaged, or more than plain weights: replace it with a state_dict"
+        ) from error
 
 
-def _facenet(weights: Any, source: str, device: torch.device) -> _Network:
+def _facenet(path: Path, device: torch.device) -> _Network:
     from facenet_pytorch import InceptionResnetV1, fixed_image_standardization
 
     from b2m_torch.video.detector import cut_out
 
-    model = InceptionResnetV1()
+    model, weights = InceptionResnetV1(), _read_weights(path)
     try:
         # The last layer names the people that it was trained on.
         model.load_state_dict({k: v for k, v in weights.items() if not k.startswith("logits.")})
     except (RuntimeError, AttributeError) as error:
         problem = "these are not the weights of facenet-pytorch's InceptionResnetV1: give those"
-        raise InputError(source, problem) from error
+        raise InputError(path, problem) from error
     model.eval().to(device)
 
     def network(crops: Tensor, boxes: Tensor) -> Tensor:
@@ -173,7 +177,7 @@ def _image_model(name: str, device: torch.device) -> _Network:
         source = str(Path(name).expanduser())
         processor = transformers.AutoImageProcessor.from_pretrained(source)
         model, report = transformers.AutoModel.from_pretrained(
-            source, dtype=torch.float32, use_safetensors=True, output_loading_info=True
+            source, dtype=quickest_dtype(device), use_safetensors=True, output_loading_info=True
         )
     # A classifier's checkpoint may lack the pooling layer, which would then be random.
     missing = report["missing_keys"]
@@ -182,7 +186,8 @@ def _image_model(name: str, device: torch.device) -> _Network:
     model = getattr(model, "vision_model", model).eval().to(device)
 
     def network(crops: Tensor, _: Tensor) -> Tensor:
-        output = model(processor(images=crops, return_tensors="pt")["pixel_values"].to(device))
+        pixels = processor(images=crops, return_tensors="pt")["pixel_values"]
+        output = model(pixels.to(device, quickest_dtype(device)))
         pooled: Tensor | None = None if missing else output.get("pooler_output")
         return output.last_hidden_state[:, 0] if pooled is None else pooled
 

@@ -34,7 +34,7 @@ def classify(
         labels: ``(n,)`` characters, counting from 0, or ``NOBODY`` where there is no label.
         certain: ``(n,)``, true where the user gave the label. ``NOBODY`` then means a stranger.
     """
-    faces = normalize(faces - faces.mean(dim=0))  # What all faces share tells nobody apart.
+    faces = _centred(faces, labels)
     numbers = torch.arange(characters, device=faces.device)
     examples = _cleaned(faces, labels[:, None] == numbers, certain)
     likeness = _likeness(faces, examples) / _usual_likeness(faces, examples)
@@ -49,6 +49,12 @@ def classify(
     scores = svm_scores(faces, fit_svms(faces, positive * 2.0 - 1, costs))
     best, named = scores.masked_fill(~positive.any(dim=0), -1).max(dim=1)
     return torch.where(certain, labels, named.masked_fill(best <= 0, NOBODY)), best
+
+
+def _centred(faces: Tensor, labels: Tensor) -> Tensor:
+    """Take away what all faces share, counting a lead for little more than a minor part."""
+    weights = normalize(torch.bincount(labels - NOBODY)[labels - NOBODY] ** -0.5, p=1, dim=0)
+    return normalize(faces - weights @ faces)
 
 
 def _cleaned(faces: Tensor, labelled: Tensor, certain: Tensor) -> Tensor:

@@ -4,7 +4,6 @@ import io
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +11,7 @@ import regex
 from PIL import Image, ImageDraw, ImageFont
 
 from b2m_torch.story import Episode, FaceTrack
+from b2m_torch.text.wording import moment, one_line
 from b2m_torch.video.footage import Footage
 from b2m_torch.video.thumbnails import Floats
 
@@ -70,7 +70,7 @@ def _draw(name: str, tiles: Sequence[_Tile]) -> bytes:
     size = (min(len(tiles), _COLUMNS) * _TILE, _TITLE + rows * (_TILE + _CAPTION))
     sheet = Image.new("RGB", size, "white")
     pen = ImageDraw.Draw(sheet)
-    pen.text((4, 4), name, "black", ImageFont.load_default(20))
+    pen.text((4, 4), one_line(name), "black", ImageFont.load_default(20))
     small = ImageFont.load_default(12)
     for index, tile in enumerate(tiles):
         row, column = divmod(index, _COLUMNS)
@@ -78,7 +78,7 @@ def _draw(name: str, tiles: Sequence[_Tile]) -> bytes:
         with Image.open(tile.crop) as crop:
             sheet.paste(crop.resize((_TILE - 2, _TILE - 2)), (left + 1, top + 1))
         track = tile.track
-        caption = f"ep {track.episode}  track {track.number}  {timedelta(seconds=int(track.start))}"
+        caption = f"ep {track.episode}  track {track.number}  {moment(track.start, timed=True)}"
         pen.text((left + 2, top + _TILE), caption, "black", small)
     file = io.BytesIO()
     sheet.save(file, "JPEG", quality=85)

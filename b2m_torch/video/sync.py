@@ -81,6 +81,10 @@ def _clear_timing(lines: Sequence[Line], voice: Floats) -> _Timing | None:
     rivals = fits[np.abs(places - best(middle)) > _PEAK_WIDTH + drifts[:, None]]
     if fits.max() <= _CLEAR_LEAD * max(rivals.max(), 0):
         return None
+    halves = (lines[: len(lines) // 2], lines[len(lines) // 2 :])
+    alone = (shifts[_fits(heard, half, best.stretch, reach).argmax()] for half in halves)
+    if any(abs(shift - best.shift) > _PEAK_WIDTH / 2 for shift in alone):
+        return None  # Chance, or a cut of the film with other scenes in it.
     # A short clip can't tell 24 from 23.976 frames a second.
     return next(peak for peak in peaks if peak.apart(best, lines) <= _TOLERANCE / 2)
 

@@ -14,11 +14,11 @@ from b2m_torch.cache import cached, file_digest
 from b2m_torch.config import Settings
 from b2m_torch.devices import choose_device
 from b2m_torch.errors import SettingsError
+from b2m_torch.pretrained import loading, quickest_dtype
 from b2m_torch.progress import Progress
 from b2m_torch.story import Line
 from b2m_torch.video.audio import SAMPLE_RATE, sound_blocks
 from b2m_torch.video.languages import language_code
-from b2m_torch.video.pretrained import loading
 from b2m_torch.video.speech_clips import Clip, clip_sounds, clip_start, heard_within, speech_clips
 from b2m_torch.video.thumbnails import Floats
 
@@ -119,10 +119,9 @@ def _lines(clip: Clip, tokens: list[int], tokenizer: Any) -> Iterator[_Said]:
 
 @lru_cache(maxsize=1)
 def _load(name: str, device: torch.device) -> tuple[Any, Any]:
-    dtype = torch.float16 if device.type == "cuda" else torch.float32
     with loading(name, "give --subtitles, or another video.speech_model") as transformers:
         processor = transformers.WhisperProcessor.from_pretrained(name)
         model = transformers.WhisperForConditionalGeneration.from_pretrained(
-            name, dtype=dtype, use_safetensors=True
+            name, dtype=quickest_dtype(device), use_safetensors=True
         )
     return processor, model.to(device).eval()
