@@ -73,7 +73,8 @@ _SPEECH = regex.compile(
 _REPORT = regex.compile(
     rf"{_SPEECH.pattern} | \b(?:that|whether)(?=[ ](?-i:\p{{Lu}}|(?:s?he|it|they)\b))",
     _SPEECH.flags,
-    **_SPEECH.named_lists,
+    forms=_FORMS,
+    verbs=_REPORTING,
 )
 # Whom a verb of speech is aimed at: "tells her brother, Ser Jaime, and Tyrion".
 _NAME = r"\p{Lu}[\w.]*+(?: \p{Lu}[\w.]*+)*+(?!['’]s)"

@@ -79,7 +79,8 @@ class _Matching:
     def match_words(self, least: int) -> bool:
         """Match what is left on both sides, in order. False if no line found ``least`` words."""
         unmatched = [line not in self.places for line in self.heard.owners]
-        heard, lines = (list(compress(each, unmatched)) for each in self.heard)
+        heard = list(compress(self.heard.words, unmatched))
+        lines = list(compress(self.heard.owners, unmatched))
         written = list(compress(self.written.words, self._free))
         positions_of = list(compress(range(len(self._free)), self._free))
         hits = defaultdict(list)
