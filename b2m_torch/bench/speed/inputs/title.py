@@ -28,7 +28,7 @@ CHAPTERS, BOOK_LINES, EPISODES, SCENES, FILM_LINES = 73, 13_000, 10, 369, 6_800
 
 _THREADS, _CAST_PER_THREAD, _CAST_PER_CHAPTER = 8, 10, 4
 _WORDS_SAID, _WORDS_FILMED, _WORDS_NARRATED = 8.6, 6.2, 14.0  # A sentence's mean length.
-_NARRATED_PER_SPEECH = 1.97  # Sentences. It makes 293,000 words in all.
+_NARRATED_PER_SPEECH = 1.93  # Sentences. It makes 293,000 words in all.
 _SENTENCES_PER_SPEECH = (1, 1, 2, 3)
 _INVENTED_SCENES, _BORROWED_LINES, _LINES_WITH_NAME = 0.25, 0.45, 0.08
 _DRIFT, _STRETCH = 1.5, 3.0  # In chapters: how far one moves, and how far apart its scenes lie.
