@@ -15,26 +15,36 @@ _WIDTH = _PAGE - _LEFT - _GUTTER - _MARGIN
 _BARS, _ORDER, _BOOK = 56.0, 150.0, 16.0
 _TITLE, _TEXT, _SMALL = 15.0, 12.0, 9.5
 _THINNEST = 1.5
+_OVERLAP = 0.7  # Hides the seams between scenes, and keeps a brief one in sight.
 
 
 def comparison_figure(book: Book, rows: Mapping[str, Sequence[Segment]]) -> str:
     """Draw each adaptation's segments over the chapters of ``book``, as SVG.
 
-    A band has bars whose areas are the chapters' shares of the screen time, on one scale for all
+    A band has bars whose heights are the chapters' shares of the screen time, on one scale for all
     bands, and under them the scenes from top to bottom: the book's own order is a diagonal.
     """
     figure = _Figure(book)
     title = shorten(book.title, _TITLE, _PAGE - 2 * _MARGIN, bold=True)
     add_text(figure.page, title, _MARGIN, _MARGIN, _TITLE, bold=True)
     y = figure.chapters(_MARGIN + 36)
-    densities = {name: figure.densities(row) for name, row in rows.items()}
-    densest = max((each for row in densities.values() for each in row.values()), default=1.0)
+    shares = {name: _screen_shares(row) for name, row in rows.items()}
+    largest = max((each for row in shares.values() for each in row.values()), default=1.0)
     for name, row in rows.items():
         y += 30
         add_text(figure.page, shorten(name, _TEXT, _WIDTH, bold=True), _MARGIN, y, _TEXT, bold=True)
-        y = figure.bars({c: each / densest for c, each in densities[name].items()}, y + 8)
+        y = figure.bars({c: each / largest for c, each in shares[name].items()}, y + 8)
         y = figure.order(row, y + 4)
     return document(figure.page, _PAGE, y + _MARGIN, f"Adaptations of {book.title}")
+
+
+def _screen_shares(row: Sequence[Segment]) -> dict[int, float]:
+    total = sum(segment.length for segment in row if segment.chapter)
+    shares: dict[int, float] = defaultdict(float)
+    for segment in row:
+        if segment.chapter:
+            shares[segment.chapter] += segment.length / total
+    return shares
 
 
 class _Figure:
@@ -45,16 +55,6 @@ class _Figure:
         self.colours = {
             number: colours.chapter_colour(number, len(self.tips)) for number in self.tips
         }
-
-    def densities(self, row: Sequence[Segment]) -> dict[int, float]:
-        """Each used chapter's share of the screen time, over its width."""
-        total = sum(segment.length for segment in row if segment.chapter)
-        found: dict[int, float] = defaultdict(float)
-        for segment in row:
-            if segment.chapter and segment.length:
-                left, right = self.axis.extent(segment.chapter)
-                found[segment.chapter] += segment.length / total / (right - left)
-        return found
 
     def chapters(self, y: float) -> float:
         self._caption("chapters", y + _BOOK / 2)
@@ -85,7 +85,7 @@ class _Figure:
         add_text(self.page, "not in book", gutter + 4, y - 10, _SMALL, fill=colours.FAINT_INK)
         scale, top = _ORDER / (sum(segment.length for segment in row) or 1), y
         for segment in row:
-            height = max(segment.length * scale, _THINNEST)
+            height = segment.length * scale + _OVERLAP
             if segment.chapter:
                 self._box(segment.chapter, top, height)
             else:
@@ -96,7 +96,7 @@ class _Figure:
 
     def _box(self, chapter: int, y: float, height: float, fill: str | None = None) -> None:
         left, right = self.axis.extent(chapter)
-        size = {"width": max(right - left - 1, (right - left) / 2), "height": height}
+        size = {"width": max(right - left - 1, _THINNEST), "height": height}
         fill = fill or self.colours[chapter]
         add(self.page, "rect", self.tips[chapter], x=left, y=y, fill=fill, **size)
 

@@ -1,13 +1,12 @@
 """A run's pictures."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 
 from b2m_torch.analysis.metrics import counted
 from b2m_torch.chart import (
-    ChapterMark,
     Chart,
     Selection,
     alignment_figure,
@@ -21,7 +20,6 @@ from b2m_torch.chart.comparison import comparison_figure
 from b2m_torch.errors import SettingsError
 from b2m_torch.output import output_folder
 from b2m_torch.result import Result
-from b2m_torch.story import Story
 
 CHART, CHART_JSON, MORE_CHARTS = "chart.svg", "chart.json", "charts"
 
@@ -38,13 +36,13 @@ _PICTURE_FORMATS: dict[str, Callable[[str], bytes]] = {
 
 @dataclass(frozen=True, slots=True)
 class ChartFile:
-    """A drawn chart. ``scenes`` are those of the story that its ``data-scene`` marks count."""
+    """A drawn chart, with its place in the run folder and its name in the report."""
 
     path: str
     label: str
     chart: Chart
     svg: str
-    scenes: range
+    is_of_book: bool = False
 
 
 def alignment_svg(result: Result) -> str:
@@ -70,17 +68,24 @@ def run_charts(result: Result) -> list[ChartFile]:
     """The whole adaptation's chart, then each episode's of a series, then a short book's own."""
     story = result.story
     marks = chapter_marks(story.book, result.scene_chapters)
-    files = [_scenes_chart(CHART, "Whole adaptation", story, marks, range(len(marks)))]
-    if len(story.episodes) > 1:
-        for number, run in groupby(range(len(marks)), lambda index: story.scenes[index].episode):
-            indices = list(run)
-            path = f"{MORE_CHARTS}/episode-{number:02d}.svg"
-            scenes = range(indices[0], indices[-1] + 1)
-            files.append(_scenes_chart(path, f"Episode {number}", story, marks, scenes))
+
+    def drawn(path: str, label: str, scenes: int, *episodes: int) -> ChartFile:
+        selection = Selection(episodes, top=_CAST_OF_MANY_SCENES if scenes > _MANY_SCENES else None)
+        chart = narrative_chart(story.scenes, story.cast, story.places, marks, selection)
+        return ChartFile(path, label, chart, chart.svg())
+
+    files = [drawn(CHART, "Whole adaptation", len(story.scenes))]
+    counts = Counter(scene.episode for scene in story.scenes)
+    if len(counts) > 1:
+        files += [
+            drawn(f"{MORE_CHARTS}/episode-{number:02d}.svg", f"Episode {number}", scenes, number)
+            for number, scenes in counts.items()
+        ]
     letters = sum(len(each.text) for chapter in story.book.chapters for each in chapter.paragraphs)
     if story.cast and letters <= _LETTERS_OF_A_SHORT_BOOK:
         chart = book_chart(story.book, story.cast, story.places)
-        files.append(ChartFile(f"{MORE_CHARTS}/book.svg", "The book", chart, chart.svg(), range(0)))
+        path = f"{MORE_CHARTS}/book.svg"
+        files.append(ChartFile(path, "The book", chart, chart.svg(), is_of_book=True))
     return files
 
 
@@ -99,12 +104,3 @@ def write_comparison(results: Sequence[Result], names: Sequence[str], out: Path)
     rows = {name: result.segments for name, result in zip(names, results, strict=True)}
     with output_folder(path.parent, [path.name]) as draft:
         (draft / path.name).write_bytes(encode(comparison_figure(results[0].story.book, rows)))
-
-
-def _scenes_chart(
-    path: str, label: str, story: Story, marks: Sequence[ChapterMark | None], scenes: range
-) -> ChartFile:
-    part = slice(scenes.start, scenes.stop)
-    selection = Selection(top=_CAST_OF_MANY_SCENES) if len(scenes) > _MANY_SCENES else None
-    chart = narrative_chart(story.scenes[part], story.cast, story.places, marks[part], selection)
-    return ChartFile(path, label, chart, chart.svg(), scenes)

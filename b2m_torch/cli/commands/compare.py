@@ -1,4 +1,5 @@
 from pathlib import Path
+from textwrap import shorten
 from typing import TYPE_CHECKING
 
 import click
@@ -9,7 +10,7 @@ from b2m_torch.cli.display import show_json, show_table
 if TYPE_CHECKING:
     from b2m_torch.analysis.comparison import Comparison
 
-_TITLE_WIDTH = 40
+_TITLE_WIDTH = 50
 
 
 @click.command("compare")
@@ -44,7 +45,7 @@ def _show(comparison: "Comparison") -> None:
         [
             (
                 chapter.number,
-                chapter.title[:_TITLE_WIDTH],
+                shorten(chapter.title, _TITLE_WIDTH, placeholder="…"),
                 100 * chapter.book_share,
                 *(100 * share or None for share in chapter.screen_shares),
             )

@@ -104,7 +104,7 @@ def _short_title(chapter: Chapter) -> str:
 
 def _scenes(result: Result) -> Iterator[SceneData]:
     story, segments = result.story, result.segments
-    matches = {match.line: match for match in result.alignment.matches}
+    matches = {(each.line, each.source.chapter): each for each in result.alignment.matches}
     # The sort is stable, so a direction goes before a line that starts with it.
     told: Sequence[Line | Direction] = [*story.directions, *story.lines]
     texts = group(sorted(told, key=lambda each: (each.episode, each.start)), segments)
@@ -125,7 +125,7 @@ def _scenes(result: Result) -> Iterator[SceneData]:
             characters=characters_in(segment, story.scenes),
             places=list(dict.fromkeys(places)),
             lines=[
-                _spoken(each, matches.get(each), story.book)
+                _spoken(each, matches.get((each, segment.chapter or 0)), story.book)
                 if isinstance(each, Line)
                 else LineData(each.start, each.text, kind=each.kind)
                 for each in lines

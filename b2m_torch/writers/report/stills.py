@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from b2m_torch.spans import group
 from b2m_torch.story import Span, Still
 
-_BYTES_FOR_ALL = 3_500_000
+_BYTES_FOR_ALL = 3_000_000
 _NARROWEST = 96
 _QUALITY = 65
 

@@ -34,7 +34,7 @@ class View:
     def ribbons(self) -> str:
         story, rows = self._result.story, {self._result.name: self._result.segments}
         episodes = [episode.span for episode in story.episodes]
-        return alignment_figure(story.book, episodes, rows, timed=self.timed)
+        return alignment_figure(story.book, episodes, rows, timed=self.timed, title="")
 
     def when(self, span: Span) -> str:
         return stretch(span, self._result.story)

@@ -89,7 +89,7 @@ def test_the_chart_follows_a_character_and_opens_a_scene(report, demo):
     page.locator("#names").get_by_text("Mrs. Pell").press("Enter")
     expect(lit).to_have_attribute("data-character", "Mrs. Pell")
     page.select_option("#chart-list", "Episode 2")
-    page.click('#chart [data-scene="2"]', force=True)  # Lines lie over it.
+    page.click('#chart [data-scene="13"]', force=True)  # Lines lie over it.
     expect(page.locator("#position")).to_have_text("14 of 22")
 
 

@@ -40,7 +40,10 @@ function showChapter(pane, number, { first, last, lines = [] } = {}) {
 function readChapter(number, passage) {
   const links = data.scenes.flatMap((scene, i) => (scene.chapter === number ? sceneLink(i) : []));
   byId("reader-title").replaceChildren(chapterName(number));
-  byId("reader-scenes").replaceChildren(links.length ? "Scenes:" : "No scene comes from it.", ...links);
+  byId("reader-scenes").replaceChildren(
+    links.length ? "Scenes:" : "No scene comes from it.",
+    ...links,
+  );
   byId("reader").showModal();
   showChapter(byId("reader-text"), number, passage);
 }

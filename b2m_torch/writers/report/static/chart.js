@@ -17,17 +17,22 @@ function startCharts(templates) {
   }
 
   function bringIntoView(name) {
-    const line = [...frame.querySelectorAll("path")].find((path) => path.dataset.character === name);
+    const line = [...frame.querySelectorAll("path")].find(
+      (path) => path.dataset.character === name,
+    );
     const { left, right } = line.getBoundingClientRect();
     const view = frame.getBoundingClientRect();
-    if (left > view.right || right < view.left) frame.scrollLeft += left - view.left - view.width / 4;
+    if (left > view.right || right < view.left)
+      frame.scrollLeft += left - view.left - view.width / 4;
   }
 
   function showChart() {
     frame.replaceChildren(templates[list.selectedIndex].content.cloneNode(true));
     frame.scrollLeft = 0;
     const lines = [...frame.querySelectorAll("path[data-character]")].reverse();
-    const inks = new Map(lines.map((line) => [line.dataset.character, line.getAttribute("stroke")]));
+    const inks = new Map(
+      lines.map((line) => [line.dataset.character, line.getAttribute("stroke")]),
+    );
     names.replaceChildren(...[...inks].map(nameButton));
     followed = null;
   }
@@ -40,8 +45,7 @@ function startCharts(templates) {
   }
 
   function openScene({ dataset }) {
-    const { firstScene } = templates[list.selectedIndex].dataset;
-    const index = firstScene ? data.chartedScenes[Number(firstScene) + Number(dataset.scene)] : null;
+    const index = data.chartedScenes[dataset.scene];
     if (index === null) return;
     location.hash = `scene-${index + 1}`;
     revealScene();
@@ -60,7 +64,7 @@ function startCharts(templates) {
   frame.addEventListener("click", ({ target, clientX, clientY }) => {
     // Lines cover much of a scene's patch, so look under them.
     const scene = document.elementsFromPoint(clientX, clientY).find((each) => each.dataset.scene);
-    if (scene) openScene(scene);
+    if (scene && !("ofBook" in templates[list.selectedIndex].dataset)) openScene(scene);
     else follow(target.closest("[data-character]")?.dataset.character ?? null);
   });
   list.addEventListener("change", showChart);

@@ -47,7 +47,9 @@ function showPassage(chapter) {
   const pane = byId("passage");
   chapterList.value = chapter ?? "";
   if (!chapter) {
-    pane.replaceChildren(element("p", { className: "empty" }, "No passage stands behind this scene."));
+    pane.replaceChildren(
+      element("p", { className: "empty" }, "No passage stands behind this scene."),
+    );
   } else if (chapter === scene.chapter) {
     const { firstParagraph: first, lastParagraph: last, lines } = scene;
     showChapter(pane, chapter, { first, last, lines });
@@ -70,7 +72,12 @@ function showVerdict() {
     .filter(([chapter]) => chapter !== shown)
     .map(([chapter, share]) => {
       const note = element("small", {}, share === null ? "b2m’s answer" : percent(share));
-      return element("button", { className: "chip", value: chapter ?? "" }, chapterName(chapter), note);
+      return element(
+        "button",
+        { className: "chip", value: chapter ?? "" },
+        chapterName(chapter),
+        note,
+      );
     });
   const own = shown === scene.chapter ? grounds(scene) : [];
   byId("verdict").replaceChildren(...own, ...(others.length ? ["or", ...others] : []));
@@ -136,7 +143,8 @@ function followLine({ dataset }) {
 }
 
 function followVideo() {
-  const isPlaying = (scene) => scene.episode === loadedEpisode && isWithin(scene, video.currentTime);
+  const isPlaying = (scene) =>
+    scene.episode === loadedEpisode && isWithin(scene, video.currentTime);
   if (!video.readyState || video.seeking || isPlaying(data.scenes[current])) return;
   goToScene(data.scenes.findIndex(isPlaying));
 }
@@ -163,6 +171,7 @@ chapterList.addEventListener("change", () => showPassage(toChapter(chapterList.v
 byId("pick").addEventListener("click", () => togglePick(current, toChapter(chapterList.value)));
 byId("play").addEventListener("click", () => {
   playVideo(data.scenes[current].episode, data.scenes[current].start);
+  byId("scene").scrollIntoView({ block: "nearest" });
 });
 byId("video-file").addEventListener("change", ({ target }) => {
   if (target.files.length) playFile(data.scenes[current], target.files[0]);
