@@ -51,5 +51,5 @@ def encode(setup: Setup) -> Trial:
 
 def _same_vectors(ours: Tensor, theirs: Tensor) -> bool:
     """Without their mean, since a model that is only seeded puts all texts close together."""
-    centred = (vectors.float() - vectors.float().mean(0) for vectors in (ours, theirs))
-    return bool(torch.all(cosine_similarity(*centred) > _SAME_DIRECTION))
+    one, other = (vectors.float() - vectors.float().mean(0) for vectors in (ours, theirs))
+    return bool(torch.all(cosine_similarity(one, other) > _SAME_DIRECTION))

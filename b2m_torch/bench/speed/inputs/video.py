@@ -64,7 +64,7 @@ def write_video(path: Path, seconds: int) -> Path:
                 if not repeat:
                     stream = film.add_stream_from_template(source.streams.video[0])
                 for packet in source.demux():
-                    if packet.pts is not None and packet.dts is not None:
+                    if packet.duration and packet.pts is not None and packet.dts is not None:
                         offset = repeat * frames * packet.duration
                         packet.pts, packet.dts = packet.pts + offset, packet.dts + offset
                         packet.stream = stream
