@@ -98,7 +98,7 @@ def read_packets(container: InputContainer, *streams: Stream) -> Iterator[Packet
             stream.discard = av.stream.Discard.all
     try:
         yield from container.demux(*streams)
-    except av.FFmpegError:
+    except (av.FFmpegError, IndexError):  # PyAV ends so if a broadcast has added a stream.
         return
 
 

@@ -9,7 +9,6 @@ from typing import Literal
 
 import av
 from av.container import InputContainer
-from av.video.reformatter import VideoReformatter
 
 from b2m_torch.errors import InputError, UnavailableError
 from b2m_torch.video.container import (
@@ -21,7 +20,7 @@ from b2m_torch.video.container import (
     read_packets,
     stated_length,
 )
-from b2m_torch.video.frames import Frame, Geometry, geometry_of, render, sample_number, shrink
+from b2m_torch.video.frames import Frame, Geometry, Shrinker, geometry_of, render, sample_number
 
 # A decoder yields each frame with its timestamp and length in seconds, and how to show it.
 _Decoded = tuple[av.VideoFrame, float | None, float, Geometry]
@@ -54,13 +53,13 @@ class FrameReader:
     def __iter__(self) -> Iterator[Frame]:
         with open_video(self.path) as container:
             decode = self._with_decord if self._decoder == "decord" else self._with_pyav
-            clock, scaler, sampled = Clock(container), VideoReformatter(), -1
+            clock, shrink, sampled = Clock(container), Shrinker(), -1
             for frame, timestamp, seconds, geometry in decode(container):
                 time = max(clock.place(timestamp, seconds), 0.0)
                 self._end = time + seconds
                 is_sample, sampled = sample_number(time) > sampled, sample_number(time)
                 picture = partial(render, frame, geometry) if is_sample else None
-                yield Frame(time, self._end, shrink(frame, scaler), picture)
+                yield Frame(time, self._end, shrink(frame), picture)
         if not self._end:
             raise InputError(self.path, "no frame can be decoded: it is damaged or encrypted")
 
@@ -73,7 +72,7 @@ class FrameReader:
                 "so the results cover only that part: the file is cut off or damaged"
             )
         if self._damaged:
-            notices.append(f"{self._damaged} frames are damaged: shots near them may be wrong")
+            notices.append(f"some frames are damaged ({self._damaged}): shots there may be wrong")
         return notices
 
     def _with_pyav(self, container: InputContainer) -> Iterator[_Decoded]:

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 
 import av
 import numpy as np
+from av.filter import Graph
 from av.video.reformatter import VideoReformatter
 from PIL import Image
 
@@ -12,6 +14,8 @@ from b2m_torch.video import thumbnails
 from b2m_torch.video.thumbnails import Pixels, Thumbnail
 
 SAMPLES_PER_SECOND = 3
+
+_FEWEST_LINES = 3 * thumbnails.HEIGHT
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,11 +51,32 @@ def sample_number(time: float) -> int:
     return int((time + 0.002) * SAMPLES_PER_SECOND)  # Containers round times to a millisecond.
 
 
-def shrink(frame: av.VideoFrame, scaler: VideoReformatter) -> Thumbnail:
-    small = scaler.reformat(
-        frame, thumbnails.WIDTH, thumbnails.HEIGHT, "yuv444p", interpolation="AREA", threads=1
-    )
-    return Thumbnail(np.asarray(small.to_ndarray(), dtype=np.uint8))
+class Shrinker:
+    """Makes thumbnails, reading only some of each frame's lines, and those of one field."""
+
+    def __init__(self) -> None:
+        self._graphs: dict[tuple[int, int, str], Graph] = {}
+
+    def __call__(self, frame: av.VideoFrame) -> Thumbnail:
+        kind = (frame.width, frame.height, frame.format.name)
+        if kind not in self._graphs:
+            self._graphs[kind] = _shrinking_graph(frame)
+        self._graphs[kind].vpush(frame)
+        return Thumbnail(np.asarray(self._graphs[kind].vpull().to_ndarray(), dtype=np.uint8))
+
+
+def _shrinking_graph(frame: av.VideoFrame) -> Graph:
+    graph = Graph()
+    graph.threads = 1
+    halvings = max((frame.height // _FEWEST_LINES).bit_length() - 1, 0)
+    graph.link_nodes(
+        graph.add_buffer(None, frame.width, frame.height, frame.format, time_base=Fraction(1)),
+        *(graph.add("field") for _ in range(halvings)),
+        graph.add("scale", f"{thumbnails.WIDTH}:{thumbnails.HEIGHT}:flags=area:out_range=limited"),
+        graph.add("format", "yuv444p"),
+        graph.add("buffersink"),
+    ).configure()
+    return graph
 
 
 def render(frame: av.VideoFrame, geometry: Geometry, most_pixels: int) -> Pixels:

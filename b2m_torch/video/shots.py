@@ -26,6 +26,7 @@ _LEAST_CHANGE = 2.0
 _CLEAR_CONTRAST = 12.0
 
 _RIVALS_ALLOWED = 1  # Changes nearby that may be as large as a cut: a flash, or another cut.
+_LEAST_SHARE = 0.2  # Of its contrast, by which a picture changes at any cut.
 _NEARLY = 0.9
 _DIMMED = 0.4  # The share of its contrast below which a picture has faded.
 _MIXED_DETAIL = 0.62  # An even mix of two unrelated pictures has half of their detail.
@@ -111,7 +112,7 @@ def _starts_shot(window: _Window, age: float, shown: bool) -> bool:
 def _is_cut(window: _Window) -> bool:
     """A change that stands out from the movement around it, and lasts."""
     now = window.now
-    if now.rough < _LEAST_CHANGE:
+    if now.rough < max(_LEAST_CHANGE, _LEAST_SHARE * now.contrast):
         return False
     around = window.before(_NEIGHBOURHOOD) + window.after(_NEIGHBOURHOOD)
     if sum(step.rough > now.rough for step in around) > _RIVALS_ALLOWED:

@@ -18,7 +18,7 @@ WIDTH, HEIGHT = 64, 36
 _BLACK = 24  # Luma that the bars of a letterbox don't exceed.
 _SMALLEST_AREA = 16
 _BLOCK = 8
-_REACH = ((4, 4), (6, 6))  # How far a block may move: up and down, left and right.
+_RISE, _SWAY = 4, 6  # How far a block may move up or down, and to either side.
 _NOISE = 2.0  # In levels of luma.
 _BLANK_CONTRAST = 4.0
 _FLAT = 0.01  # The variance of a featureless block, as a share of the picture's.
@@ -107,18 +107,22 @@ def _standardise(luma: Floats) -> Floats:
 
 def _block_mismatch(first: Floats, second: Floats) -> float:
     """One less the structural similarity of each block at its best shift, over the best blocks."""
-    shifted = sliding_window_view(np.pad(second, _REACH, mode="edge"), first.shape).copy()
-    rows, columns = _averager(first.shape[0]), _averager(first.shape[1]).T
+    height, width = first.shape
+    rows, columns = _averager(height), _averager(width).T
+    # Shifted sideways first, so that each line is averaged once for all the shifts up and down.
+    padded = np.pad(second, ((_RISE, _RISE), (_SWAY, _SWAY)), mode="edge")
+    swayed = sliding_window_view(padded, width, axis=1).swapaxes(0, 1).copy()
 
-    def mean(pixels: Floats) -> Floats:
-        return rows @ (pixels @ columns)
+    def risen(lines: Floats) -> Floats:
+        return sliding_window_view(lines, height, axis=1).swapaxes(2, 3)
 
-    first_mean, shifted_mean = mean(first), mean(shifted)
-    variances = mean(first * first) - first_mean**2 + mean(shifted * shifted) - shifted_mean**2
-    covariance = mean(shifted * first) - first_mean * shifted_mean
+    first_mean, second_mean = rows @ first @ columns, rows @ risen(swayed @ columns)
+    squares = rows @ first**2 @ columns + rows @ risen(swayed**2 @ columns)
+    variances = squares - first_mean**2 - second_mean**2
+    covariance = rows @ ((risen(swayed) * first) @ columns) - first_mean * second_mean
     mismatch = 1 - ((2 * covariance + _FLAT) / (variances + _FLAT)).max(axis=(0, 1))
     # Blocks that are featureless in both pictures would match across any cut.
-    telling = np.sort(mismatch[variances[_REACH[0][0], _REACH[1][0]] > _FLAT])
+    telling = np.sort(mismatch[variances[_SWAY, _RISE] > _FLAT])
     best = telling[: round(len(telling) * _MATCHED_SHARE)]
     return float(best.mean()) if len(best) else 0.0
 

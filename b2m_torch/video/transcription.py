@@ -1,5 +1,6 @@
 """Writes down a film's dialog with Whisper, which hears only the stretches that have speech."""
 
+import zlib
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import islice
@@ -17,6 +18,7 @@ from b2m_torch.errors import SettingsError
 from b2m_torch.pretrained import loading, quickest_dtype
 from b2m_torch.progress import Progress
 from b2m_torch.story import Line
+from b2m_torch.text.tokens import WORD
 from b2m_torch.video.audio import SAMPLE_RATE, sound_blocks
 from b2m_torch.video.languages import language_code
 from b2m_torch.video.speech_clips import Clip, clip_sounds, clip_start, heard_within, speech_clips
@@ -27,6 +29,7 @@ _Said = tuple[float, float, str]
 _CLIPS_AT_ONCE = {"cpu": 4, "cuda": 32}
 _CLIPS_FOR_LANGUAGE = 5
 _TICK, _LAST_TICK = 0.02, 1500  # Whisper's unit of time in seconds, and the end of its window.
+_MOST_REDUNDANT = 2.4  # The compression ratio at which Whisper's authors discard a text.
 _MOST_TOKENS = 220  # More than anybody says in a clip; it ends a model that repeats itself.
 
 
@@ -105,16 +108,23 @@ class _Listener:
 def _lines(clip: Clip, tokens: list[int], tokenizer: Any) -> Iterator[_Said]:
     """Whisper writes each line between two tokens that stand for times."""
     first_time = tokenizer.convert_tokens_to_ids("<|notimestamps|>") + 1
-    start, words = clip_start(clip), []
+    start, words, previous = clip_start(clip), [], ""
     for token in [*tokens, first_time + _LAST_TICK]:
         if token < first_time:
             words.append(token)
             continue
         end = clip_start(clip) + (token - first_time) * _TICK
         text = tokenizer.decode(words, skip_special_tokens=True).strip()
-        if text and (heard := heard_within(clip, start, end)):
-            yield (*heard, text)
-        start, words = end, []
+        heard = heard_within(clip, start, end)
+        if heard and text != previous and _is_sense(text):
+            yield round(heard[0], 3), round(heard[1], 3), text
+        start, words, previous = end, [], text or previous
+
+
+def _is_sense(text: str) -> bool:
+    """Given noise, Whisper writes no words, or the same ones until it runs out of room."""
+    plain = text.encode()
+    return bool(WORD.search(text)) and len(plain) <= _MOST_REDUNDANT * len(zlib.compress(plain))
 
 
 @lru_cache(maxsize=1)

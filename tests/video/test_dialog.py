@@ -175,6 +175,14 @@ def test_clips_hold_all_the_speech_and_no_more_than_whisper_hears():
     assert sum(sound.sum() for sound in sounds) == pytest.approx(samples.sum(), rel=0.01)
 
 
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [("No, no, no!", True), (SENTENCES[5], True), ("...", False), ("Oh, " * 60, False)],
+)
+def test_what_whisper_writes_for_noise_is_dropped(text, kept):
+    assert transcription._is_sense(text) == kept
+
+
 @pytest.mark.models
 def test_whisper_hears_each_line_in_its_place_and_resumes(talk, monkeypatch):
     path, lines = talk

@@ -70,6 +70,14 @@ def test_timestamps_that_start_afresh(film, tmp_path):
     assert cuts(scan(part)) == pytest.approx([*CUTS, LENGTH, *np.add(CUTS, LENGTH)], abs=0.1)
 
 
+def test_a_broadcast_that_changes_its_size_and_adds_a_stream(film, tmp_path):
+    first = ffmpeg("-i", film, "-c", "copy", tmp_path / "first.ts")
+    options = ["-f", "lavfi", "-i", "sine=d=6", "-s", "480x270", "-c:v", "libx264"]
+    second = ffmpeg("-i", film, *options, tmp_path / "second.ts")
+    first.write_bytes(first.read_bytes() + second.read_bytes())
+    assert cuts(scan(first)) == pytest.approx([*CUTS, LENGTH, *np.add(CUTS, LENGTH)], abs=0.1)
+
+
 @pytest.mark.parametrize("degrees", [90, 180, 270])
 def test_a_rotated_film_is_set_upright(film, tmp_path, decoder, degrees):
     with av.open(film) as source, av.open(tmp_path / "phone.mp4", "w") as phone:
