@@ -61,20 +61,24 @@ def test_a_written_title_reads_back_and_its_planted_alignment_can_be_found(tmp_p
 def test_a_case_agrees_with_its_peer_and_would_notice_if_it_did_not(name, device, tmp_path):
     try:
         trial = CASES[name].make_trial(Setup("small", torch.device(device), tmp_path))
-        theirs = trial.peer.prepare()()
+        results = [peer.prepare()() for peer in trial.peers]
     except ModuleNotFoundError as error:
         pytest.skip(f"needs {error.name}")
     ours = trial.run()
-    assert trial.peer.agrees(ours, theirs)
-    assert not trial.peer.agrees(SPOILERS[name](ours), theirs)
+    assert results
+    for peer, theirs in zip(trial.peers, results, strict=True):
+        assert peer.agrees(ours, theirs)
+        assert not peer.agrees(SPOILERS[name](ours), theirs)
 
 
 def test_json_has_a_row_for_each_case_and_size(b2m, one_run):
-    result = b2m("bench", "--only", "min-plus, read", "--size", "small", "--size", "got", "--json")
+    result = b2m(
+        "bench", "--only", "log-semiring, read", "--size", "small", "--size", "got", "--json"
+    )
     rows = json.loads(result.stdout)
     assert [(row["name"], row["size"], row["peer"]) for row in rows] == [
-        ("min-plus", "small", "SciPy"),
-        ("min-plus", "got", "SciPy"),
+        ("log-semiring", "small", "NumPy"),
+        ("log-semiring", "got", "NumPy"),
         ("read", "small", None),
         ("read", "got", None),
     ]
@@ -99,7 +103,7 @@ def test_what_is_not_installed_is_skipped_and_said(b2m, monkeypatch, one_run):
 
 
 def test_a_fault_or_a_disagreement_fails_the_command_but_stops_nothing(b2m, monkeypatch, one_run):
-    trial = Trial("a sum", lambda: 1 + 1, Peer("Abacus", lambda: lambda: 3, int.__eq__))
+    trial = Trial("a sum", lambda: 1 + 1, [Peer("Abacus", lambda: lambda: 3, int.__eq__)])
     monkeypatch.setitem(CASES, "wrong", Case(lambda _: trial, "small"))
     monkeypatch.setitem(CASES, "broken", Case(lambda _: replace(trial, run=lambda: 1 / 0), "small"))
     result = b2m("bench", "--only", "wrong,broken,log-semiring", "--json")

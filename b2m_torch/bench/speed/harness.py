@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True)
 class Measurement:
-    """One case at one size. Seconds are medians of so many runs, and memory is in bytes.
+    """One case at one size, beside one peer. Seconds are medians of so many runs.
 
     ``skipped`` says why the case or its peer was left out. ``error`` says why the figures are
     missing or void: the case failed, or its result is not the peer's.
@@ -71,19 +71,19 @@ def run_benchmarks(
             logger.info("Timing %s (%s)", name, size)
             with tempfile.TemporaryDirectory(prefix="b2m-bench-") as folder:
                 setup = Setup(size, chosen, Path(folder), tuple(books), encoder)
-                measurements.append(_measure(name, setup))
+                measurements += _measure(name, setup)
     return measurements
 
 
-def _measure(name: str, setup: Setup) -> Measurement:
+def _measure(name: str, setup: Setup) -> list[Measurement]:
     row = Measurement(name, setup.size, device=str(setup.device))
     try:
         trial = CASES[name].make_trial(setup)
         ours = time_call(trial.run, setup.device)
     except ModuleNotFoundError as error:
-        return replace(row, skipped=f"{error.name} is not installed")
+        return [replace(row, skipped=f"{error.name} is not installed")]
     except Exception as error:
-        return replace(row, error=_cause(error))
+        return [replace(row, error=_cause(error))]
     row = replace(
         row,
         work=trial.work,
@@ -92,7 +92,7 @@ def _measure(name: str, setup: Setup) -> Measurement:
         peak_bytes=ours.peak_bytes,
         peak_gpu_bytes=ours.peak_gpu_bytes,
     )
-    return _beside(trial.peer, row, ours.result, setup.device) if trial.peer else row
+    return [_beside(peer, row, ours.result, setup.device) for peer in trial.peers] or [row]
 
 
 def _beside(peer: Peer, row: Measurement, result: Any, device: torch.device) -> Measurement:

@@ -1,6 +1,6 @@
 """What a case hands to the harness."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -44,4 +44,4 @@ class Trial:
 
     work: str
     run: Callable[[], Any]
-    peer: Peer | None = None
+    peers: Sequence[Peer] = ()

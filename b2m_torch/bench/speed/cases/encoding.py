@@ -12,7 +12,7 @@ from b2m_torch.bench.speed.trial import Peer, Setup, Trial
 from b2m_torch.spans import group
 
 _PASSAGE_WORDS = 150  # Hardly any passage is then cut short.
-_SMALL_STRIDE = 10
+_SMALL_TEXTS = 12
 _PEER_BATCH = {"cpu": 32, "cuda": 256}
 _SAME_DIRECTION = 0.97
 
@@ -26,7 +26,8 @@ def encode(setup: Setup) -> Trial:
     story = generate_title(setup.size).story
     texts = [passage.text for passage in cut_passages(story.book, _PASSAGE_WORDS)]
     texts += [" ".join(line.text for line in said) for said in group(story.lines, story.scenes)]
-    texts = texts[::_SMALL_STRIDE] if setup.size == "small" else texts
+    if setup.size == "small":  # Of like length, as the texts in one batch of a whole book are.
+        texts = sorted(texts, key=len)[len(texts) // 2 :][:_SMALL_TEXTS]
     name = setup.encoder or str(write_encoder(setup.folder, texts))
     encoder = SentenceEncoder(name, setup.device)
     encoder.encode_afresh([])  # Loads the model.
@@ -46,7 +47,7 @@ def encode(setup: Setup) -> Trial:
     words = sum(len(text.split()) for text in texts)
     peer = Peer("sentence-transformers", prepare, _same_vectors)
     work = f"{words:,} words in {len(texts):,} texts"
-    return Trial(work, partial(encoder.encode_afresh, texts), peer)
+    return Trial(work, partial(encoder.encode_afresh, texts), [peer])
 
 
 def _same_vectors(ours: Tensor, theirs: Tensor) -> bool:

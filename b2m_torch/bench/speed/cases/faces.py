@@ -15,6 +15,7 @@ from b2m_torch.config import VideoSettings
 from b2m_torch.ops.svm import fit_svms, svm_scores
 
 _TRACKS, _CHARACTERS, _DIMENSIONS = 11_094, 95, 512  # The paper's Table 1, and FaceNet's width.
+_LEAST_TRACKS_EACH = 50
 _TRACK_NOISE = 1.5
 _SAME_SCORE = 0.05
 
@@ -27,8 +28,9 @@ def svm(setup: Setup) -> Trial:
     """A linear machine for each character, against all the others."""
     chance = torch.Generator().manual_seed(0)
     tracks = setup.scaled(_TRACKS)
-    people = normalize(torch.randn(_CHARACTERS, _DIMENSIONS, generator=chance))
-    labels = torch.arange(tracks) % _CHARACTERS
+    characters = min(_CHARACTERS, tracks // _LEAST_TRACKS_EACH)
+    people = normalize(torch.randn(characters, _DIMENSIONS, generator=chance))
+    labels = torch.arange(tracks) % characters
     noise = normalize(torch.randn(tracks, _DIMENSIONS, generator=chance))
     faces = normalize(people[labels] + _TRACK_NOISE * noise)
 
@@ -51,8 +53,8 @@ def svm(setup: Setup) -> Trial:
 
     signs = (one_hot(labels) * 2.0 - 1).to(setup.device)
     run = partial(fit_svms, faces.to(setup.device), signs, torch.ones_like(signs))
-    work = f"{tracks:,} tracks × {_CHARACTERS} characters"
-    return Trial(work, run, Peer("scikit-learn", prepare, agrees))
+    work = f"{tracks:,} tracks × {characters} characters"
+    return Trial(work, run, [Peer("scikit-learn", prepare, agrees)])
 
 
 def detect(setup: Setup) -> Trial:
@@ -79,7 +81,7 @@ def detect(setup: Setup) -> Trial:
         return lambda: [boxes for batch in batches for boxes in mtcnn.detect(np.stack(batch))[0]]
 
     peer = Peer("stock MTCNN", prepare, _same_faces)
-    return Trial(f"{len(frames)} frames of 720p", run, peer)
+    return Trial(f"{len(frames)} frames of 720p", run, [peer])
 
 
 def _same_faces(ours: list[list[Any]], theirs: list[Any]) -> bool:

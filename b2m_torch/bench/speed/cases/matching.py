@@ -37,7 +37,7 @@ def lcs(setup: Setup) -> Trial:
 
     weights = word_weights(book, film, len(vocabulary))
     peer = Peer("RapidFuzz", partial(_rapidfuzz, book, film), partial(_agrees, book, film, weights))
-    return Trial(f"{len(book):,} × {len(film):,} dialogs", run, peer)
+    return Trial(f"{len(book):,} × {len(film):,} dialogs", run, [peer])
 
 
 def _sides(setup: Setup) -> tuple[list[str], list[str]]:

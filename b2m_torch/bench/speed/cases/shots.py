@@ -33,4 +33,6 @@ def decode(setup: Setup) -> Trial:
     def agrees(ours: list[float], theirs: list[int]) -> bool:
         return len(ours) == len(theirs) and np.allclose(ours, theirs, rtol=0, atol=_FRAMES_APART)
 
-    return Trial(f"{_SECONDS[setup.size]:,} s of 720p", run, Peer("PySceneDetect", prepare, agrees))
+    return Trial(
+        f"{_SECONDS[setup.size]:,} s of 720p", run, [Peer("PySceneDetect", prepare, agrees)]
+    )

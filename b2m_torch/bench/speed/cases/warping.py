@@ -8,13 +8,12 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
-import torch
 
 from b2m_torch.bench.speed.inputs.title import generate_title
 from b2m_torch.bench.speed.trial import Peer, Setup, Trial
 from b2m_torch.ops import dtw as ops
 
-Texts = tuple[Sequence[str], Sequence[str]]
+_Texts = tuple[Sequence[str], Sequence[str]]
 """An episode's subtitle lines, and its transcript's turns."""
 
 _SAME_TURN = 0.9  # The thesis's path is forced through every turn, so it errs now and then.
@@ -41,32 +40,44 @@ def dtw(setup: Setup) -> Trial:
         return costs == theirs
 
     peer = Peer("dtw-python", prepare, agrees)
-    return Trial(_shape(episodes), lambda: [ops.dtw(table) for table in tables], peer)
+    return Trial(_shape(episodes), lambda: [ops.dtw(table) for table in tables], [peer])
 
 
 def transcript(setup: Setup) -> Trial:
-    return transcript_trial(_episodes(setup), setup.device)
+    """From texts to each line's turn: b2m's default, against the thesis's method in dtw-python.
 
-
-def transcript_trial(episodes: Sequence[Texts], device: torch.device) -> Trial:
-    """From texts to each line's turn: b2m's default, and the thesis's distances in dtw-python."""
+    The peer gets its token distances as the thesis does, and then from b2m's own tensor code.
+    """
     from b2m_torch.transcripts import match_lines
     from b2m_torch.transcripts.baselines import subtitle_distances
 
-    def warped(warp: Callable[[Any], Any]) -> list[set[tuple[int, int]]]:
-        tables = (subtitle_distances(*texts, device).double().cpu().numpy() for texts in episodes)
-        return [set(warp(table)[1]) for table in tables]
+    episodes = _episodes(setup)
 
-    def agrees(ours: list[list[int | None]], theirs: list[set[tuple[int, int]]]) -> bool:
-        both = zip(ours, theirs, strict=True)
+    def by_tensors(lines: Sequence[str], turns: Sequence[str]) -> Any:
+        return subtitle_distances(lines, turns, setup.device).double().cpu().numpy()
+
+    def prepare(distances: Callable[..., Any]) -> Callable[[], list[Any]]:
+        warp = _dtw_python()
+        return lambda: [list(warp(distances(*texts))[1]) for texts in episodes]
+
+    def agrees(ours: list[list[int | None]], theirs: list[Any]) -> bool:
+        both = zip(ours, map(set, theirs), strict=True)
         same = [(turn, line) in path for turns, path in both for line, turn in enumerate(turns)]
         return fmean(same) >= _SAME_TURN
 
-    peer = Peer("dtw-python", lambda: partial(warped, _dtw_python()), agrees)
-    return Trial(_shape(episodes), lambda: [match_lines(*texts) for texts in episodes], peer)
+    peers = [
+        Peer("dtw-python (sets)", partial(prepare, _by_sets), agrees),
+        Peer("dtw-python (b2m's distances)", partial(prepare, by_tensors), agrees),
+    ]
+    return Trial(_shape(episodes), lambda: [match_lines(*texts) for texts in episodes], peers)
 
 
-def _episodes(setup: Setup) -> list[Texts]:
+def _by_sets(lines: Sequence[str], turns: Sequence[str]) -> Any:
+    heard, written = ([set(text.split()) for text in side] for side in (lines, turns))
+    return np.array([[len(line) - len(line & turn) for line in heard] for turn in written], float)
+
+
+def _episodes(setup: Setup) -> list[_Texts]:
     """Subtitles shorten speech: here every fifth word of a long line is left out."""
     return [
         ([_shortened(line.text) for line in each.lines], [turn.text for turn in each.turns])
@@ -80,7 +91,7 @@ def _shortened(text: str) -> str:
     return " ".join(words)
 
 
-def _shape(episodes: Sequence[Texts]) -> str:
+def _shape(episodes: Sequence[_Texts]) -> str:
     lines, turns = np.mean([[len(side) for side in texts] for texts in episodes], axis=0)
     return f"{len(episodes)} × {lines:.0f} lines × {turns:.0f} turns"
 
