@@ -15,6 +15,7 @@ from b2m_torch.errors import UnavailableError
 
 try:
     import distributed
+    from distributed.utils import silence_logging_cmgr
 except ImportError as error:
     raise UnavailableError(
         "--scheduler needs Dask: pip install 'b2m-torch[cluster]', or leave --scheduler out"
@@ -44,10 +45,13 @@ def run_on_cluster(jobs: Sequence[Job], address: str, wait: float) -> Iterator[O
         raise UnavailableError(
             f"no Dask scheduler answers at {address}: start one, or check the address"
         ) from error
-    with client:
+    try:
         workers = _Workers(client, wait)
         workers.choose({job.settings.device for job in jobs})
         yield from _Dispatcher(client, workers, jobs).run()
+    finally:
+        with silence_logging_cmgr(logging.CRITICAL):  # A lost scheduler would log a traceback.
+            client.close()
 
 
 class _Workers:

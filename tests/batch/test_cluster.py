@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from threading import Thread
 
 import pytest
 
@@ -131,9 +132,19 @@ def test_a_cluster_without_workers_is_not_waited_for_forever(cluster, root, out)
     assert "film 2,aligned" in (out / "summary.csv").read_text()
 
 
-def test_a_scheduler_that_is_not_there_is_one_line(cluster, root, out):
-    cluster.start(workers=0)
-    cluster.scheduler.kill()
+def test_a_scheduler_that_goes_or_is_not_there_gives_no_traceback(cluster, root, out):
+    [worker] = cluster.start(workers=1)
+
+    def stop_scheduler():
+        eventually(lambda: cluster.who_did("align"))
+        worker.send_signal(signal.SIGSTOP)
+        cluster.scheduler.kill()
+
+    Thread(target=stop_scheduler).start()
+    errors = cluster.batch(root, out).stderr
+    assert "2 of 2 titles failed" in errors
+    assert "Traceback" not in errors
+
     cluster.environment["DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT"] = "0.2s"
     [line] = cluster.batch(root, out).stderr.splitlines()
     assert f"no Dask scheduler answers at {cluster.address}" in line
