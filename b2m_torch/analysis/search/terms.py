@@ -1,6 +1,8 @@
 """Words as search compares them: "Ned fell" and "Eddard falls" have the same terms."""
 
 from collections.abc import Iterator
+from functools import cache
+from itertools import chain
 
 import Stemmer
 
@@ -49,14 +51,15 @@ class Terms:
         self._fillers = _ENGLISH_FILLERS if language == "en" else frozenset()
         self._same = dict(_irregular_forms()) if language == "en" else {}
         self._same |= _name_forms(story, self._fillers)
-        self._terms: dict[str, str] = {}
+        self._of_chunk = cache(self._chunk_terms)
 
     def of(self, text: str) -> list[str]:
-        words = [word for word in tokenize(text) if word not in self._fillers]
-        for word in set(words).difference(self._terms):
-            plain = word_key(word.removesuffix("'s"))
-            self._terms[word] = self._stemmer.stemWord(self._same.get(plain, plain))
-        return [self._terms[word] for word in words]
+        return list(chain.from_iterable(map(self._of_chunk, text.split())))
+
+    def _chunk_terms(self, chunk: str) -> list[str]:
+        words = (word_key(word.removesuffix("'s")) for word in tokenize(chunk))
+        kept = [self._same.get(word, word) for word in words if word not in self._fillers]
+        return list(self._stemmer.stemWords(kept))
 
 
 def _irregular_forms() -> Iterator[tuple[str, str]]:
