@@ -56,7 +56,7 @@ def run_benchmarks(
     Args:
         only: names from ``cases.CASES``; by default, all.
         sizes: "small", "got" or "10x"; by default, each case's largest that takes only seconds.
-        books: two or more real novels, whose quoted sentences "lcs" then matches.
+        books: real novels, whose sentences "lcs" and "encode" then take.
         encoder: a real model for "encode", in place of a seeded one of MiniLM's shape.
     """
     for kind, given, known in (("case", only, CASES), ("size", sizes, SCALES)):

@@ -28,7 +28,7 @@ _HEADER = ("case", "size", "input", "ms", "peer", "peer ms", "speed-up", "MB", "
     help="May be repeated.  [default: got where that is quick, else small]",
 )
 @options.device
-@click.option("--books", is_flag=True, help="Match the quoted sentences of the NOVELS.")
+@click.option("--books", is_flag=True, help="Take the text for lcs and encode from the NOVELS.")
 @click.argument("novels", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--encoder", metavar="MODEL", help="Encode with this model.  [default: a seeded one]")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")

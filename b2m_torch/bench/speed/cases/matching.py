@@ -1,22 +1,20 @@
 """Dialog matching (Eq. 3 and 4), from token ids to scored pairs, against RapidFuzz."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from b2m_torch.bench.speed.inputs.title import BOOK_LINES, FILM_LINES, generate_title
+from b2m_torch.bench.speed.inputs.sentences import sentences_of
+from b2m_torch.bench.speed.inputs.title import BOOK_LINES
 from b2m_torch.bench.speed.trial import Peer, Setup, Trial
 from b2m_torch.config import PaperSettings
 from b2m_torch.cues.matches import word_weights
-from b2m_torch.errors import SettingsError
 from b2m_torch.ops.matching import Matches, find_matches
 from b2m_torch.ops.ragged import Ragged
-from b2m_torch.text.sentences import book_lines
 from b2m_torch.text.vocabulary import Vocabulary
 
 _THRESHOLD = PaperSettings().threshold
@@ -27,8 +25,10 @@ _ROUNDING = 1e-3
 
 def lcs(setup: Setup) -> Trial:
     """RapidFuzz has the easier job: it gives each subsequence's length, and not its weight."""
-    vocabulary = Vocabulary()
-    book, film = (vocabulary.encode(side, setup.device) for side in _sides(setup))
+    sentences, vocabulary = sentences_of(setup.size, setup.books), Vocabulary()
+    book, film = (
+        vocabulary.encode(side, setup.device) for side in (sentences.quoted, sentences.filmed)
+    )
 
     def run() -> list[Matches]:
         # New objects, so that no run profits from what an earlier one worked out.
@@ -38,26 +38,6 @@ def lcs(setup: Setup) -> Trial:
     weights = word_weights(book, film, len(vocabulary))
     peer = Peer("RapidFuzz", partial(_rapidfuzz, book, film), partial(_agrees, book, film, weights))
     return Trial(f"{len(book):,} × {len(film):,} dialogs", run, [peer])
-
-
-def _sides(setup: Setup) -> tuple[list[str], list[str]]:
-    if setup.books:
-        return _real_sides(setup.books, setup.scaled(BOOK_LINES), setup.scaled(FILM_LINES))
-    story = generate_title(setup.size).story
-    return [line.text for line in book_lines(story.book)], [line.text for line in story.lines]
-
-
-def _real_sides(books: Sequence[Path], first: int, second: int) -> tuple[list[str], list[str]]:
-    """One side from the start of the books' quoted sentences, and the other from their end."""
-    from b2m_torch.readers.book import read_book
-
-    lines = [line.text for book in books for line in book_lines(read_book([book]))]
-    if len(lines) < first + second:
-        raise SettingsError(
-            f"the books have {len(lines):,} quoted sentences, and this size needs "
-            f"{first + second:,}: give more --books, or a smaller --size"
-        )
-    return lines[:first], lines[-second:]
 
 
 def _rapidfuzz(book: Ragged, film: Ragged) -> Callable[[], Any]:
@@ -97,7 +77,11 @@ def _agrees(book: Ragged, film: Ragged, weights: Tensor, ours: list[Matches], th
 
 
 def _weights_hold(
-    book: Ragged, film: Ragged, weights: Tensor, ours: list[Matches], pairs: Any
+    book: Ragged,
+    film: Ragged,
+    weights: Tensor,
+    ours: list[Matches],
+    pairs: Iterable[tuple[int, int]],
 ) -> bool:
     """Of equally long subsequences b2m takes the heaviest, so RapidFuzz's can't outweigh it."""
     from rapidfuzz.distance import LCSseq
