@@ -92,7 +92,8 @@ def _measure(name: str, setup: Setup) -> list[Measurement]:
         peak_bytes=ours.peak_bytes,
         peak_gpu_bytes=ours.peak_gpu_bytes,
     )
-    return [_beside(peer, row, ours.result, setup.device) for peer in trial.peers] or [row]
+    rows = [_beside(peer, row, ours.result, setup.device) for peer in trial.peers]
+    return list(dict.fromkeys(rows or [row]))  # Peers left out for one reason make one row.
 
 
 def _beside(peer: Peer, row: Measurement, result: Any, device: torch.device) -> Measurement:
