@@ -12,14 +12,21 @@ from typing import TYPE_CHECKING, Any
 from b2m_torch.errors import B2MError
 
 if TYPE_CHECKING:
+    from b2m_torch.batch import align_all
     from b2m_torch.config import Settings
     from b2m_torch.pipeline import align
     from b2m_torch.run import Run, compare
 
-__all__ = ["B2MError", "Run", "Settings", "align", "compare"]
+__all__ = ["B2MError", "Run", "Settings", "align", "align_all", "compare"]
 
 # Imported on first use, so that the command line starts at once.
-_HOMES = {"Run": "run", "Settings": "config", "align": "pipeline", "compare": "run"}
+_HOMES = {
+    "Run": "run",
+    "Settings": "config",
+    "align": "pipeline",
+    "align_all": "batch",
+    "compare": "run",
+}
 
 
 def __getattr__(name: str) -> Any:
