@@ -75,6 +75,7 @@ class Settings(Section, frozen=True):
     device: str = "auto"
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     checkpoint: str | None = None
+    check_match: bool = True
     paper: PaperSettings = field(default_factory=PaperSettings)
     reading: ReadingSettings = field(default_factory=ReadingSettings)
     video: VideoSettings = field(default_factory=VideoSettings)

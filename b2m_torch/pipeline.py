@@ -65,13 +65,14 @@ def align_inputs(
 ) -> Run:
     """The stages that follow reading."""
     with stopwatch.stage("import"):  # PyTorch takes seconds, so bad input is refused before it.
-        from b2m_torch.aligners import align_story
+        from b2m_torch.aligners import align_story, choose_aligner
         from b2m_torch.stages.evidence import gather_evidence, record_of
         from b2m_torch.stages.scenes import complete_scenes
 
+    aligner, settings = choose_aligner(settings)
     evidence, pictures = gather_evidence(inputs, settings, progress, stopwatch)
     with stopwatch.stage("align"):
-        alignment = align_story(evidence, inputs.corrections)
+        alignment = align_story(aligner, evidence, inputs.corrections)
     with stopwatch.stage("scenes"):
         story = complete_scenes(evidence.story, alignment, settings)
 

@@ -1,18 +1,33 @@
 """Evidence to an alignment, by the method that the settings name."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
-from b2m_torch.aligners.by_scene import align_by_scene
+from b2m_torch.aligners.by_scene import align_by_scene, check_cues
+from b2m_torch.aligners.learned import align_learned
+from b2m_torch.aligners.learned.checkpoint import model_for
+from b2m_torch.config import Settings
 from b2m_torch.cues.grid import Evidence
 from b2m_torch.spans import locate
 from b2m_torch.story import Alignment, Label, Match, Segment
 
+Aligner = Callable[[Evidence, Sequence[Label]], list[Segment]]
 
-def align_story(evidence: Evidence, corrections: Sequence[Label] = ()) -> Alignment:
+
+def choose_aligner(settings: Settings) -> tuple[Aligner, Settings]:
+    """The method's aligner, and the settings to run it with. Refuses cues that it lacks."""
+    if settings.method != "learned":
+        check_cues(settings.cues)
+        return align_by_scene, settings
+    model, settings = model_for(settings)
+    return partial(align_learned, model), settings
+
+
+def align_story(aligner: Aligner, evidence: Evidence, corrections: Sequence[Label]) -> Alignment:
     """Align, and keep the matched lines that lie in their segment's chapter."""
-    segments = align_by_scene(evidence, corrections)
+    segments = aligner(evidence, corrections)
     matches = evidence.dialog.as_matches()
     support: defaultdict[int, list[Match]] = defaultdict(list)
     for match, index in zip(matches, locate((m.line for m in matches), segments), strict=True):

@@ -64,7 +64,6 @@ def check_cues(cues: Sequence[str] | None) -> None:
 
 def align_by_scene(evidence: Evidence, corrections: Sequence[Label]) -> list[Segment]:
     settings = evidence.settings
-    check_cues(settings.cues)
     aligner = SceneAligner(evidence, corrections)
     weights = aligner.weights(settings.cues, settings.paper.identity_weight)
     return aligner.align(settings.method, [weights], settings.paper)[0]

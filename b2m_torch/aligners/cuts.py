@@ -1,9 +1,9 @@
 """Cuts episodes into the spans that are aligned."""
 
-from bisect import bisect, bisect_left, insort
+from bisect import bisect, bisect_left
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
-from math import ceil
+from math import ceil, inf
 from typing import NamedTuple
 
 from b2m_torch.story import Episode, Span
@@ -37,28 +37,35 @@ def pauses(episode: Episode) -> list[Pause]:
     return found
 
 
+def strongest_cuts(strengths: Sequence[float], usual: float, least: int) -> list[int]:
+    """Cut a row of items into pieces of about ``usual`` and at least ``least``.
+
+    ``strengths`` lie between the items. Returns the index of each later piece's first item.
+    """
+    count = len(strengths) + 1
+    edges = [0, count]
+    # Among equal strengths, round positions win: that halves the pieces evenly.
+    for index in sorted(range(1, count), key=lambda i: (strengths[i - 1], i & -i), reverse=True):
+        after = bisect(edges, index)
+        start, stop = edges[after - 1], edges[after]
+        wanted = len(edges) - 1 < count / usual or stop - start > 3 * usual
+        if wanted and min(index - start, stop - index) >= least:
+            edges.insert(after, index)
+    return edges[1:-1]
+
+
 def dialog_cuts(episode: Episode, usual: float, least: int) -> list[float]:
     """Cut at headings and the longest pauses, into about ``usual`` lines and at least ``least``."""
-    lines, between = episode.lines, pauses(episode)
-
-    def strength(index: int) -> tuple[bool, float, int]:
-        # Among equal pauses, those at round positions win: that halves the pieces evenly.
-        return between[index - 1].has_heading, between[index - 1].length, index & -index
-
-    edges = [0, len(lines)]
-    for index in sorted(range(1, len(lines)), key=strength, reverse=True):
-        after = bisect(edges, index)
-        wanted = len(edges) - 1 < len(lines) / usual or edges[after] - edges[after - 1] > 3 * usual
-        if wanted and min(index - edges[after - 1], edges[after] - index) >= least:
-            insort(edges, index)
-    return [between[index - 1].at for index in edges[1:-1]]
+    between = pauses(episode)
+    strengths = [inf if pause.has_heading else pause.length for pause in between]
+    return [between[index - 1].at for index in strongest_cuts(strengths, usual, least)]
 
 
 def scene_cuts(scenes: Sequence[Span]) -> list[float]:
     """Cut where each scene starts, and where one ends well before the next."""
     ends = accumulate((scene.end for scene in scenes), max)
     starts = [scene.start for scene in scenes]
-    followed = zip(ends, [*starts[1:], float("inf")], strict=False)
+    followed = zip(ends, [*starts[1:], inf], strict=False)
     cuts = [*starts, *(end for end, start in followed if start - end >= _LEAST_GAP)]
     return [cut for cut in cuts if cut >= _LEAST_GAP]
 

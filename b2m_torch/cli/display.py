@@ -1,9 +1,10 @@
 """Messages and progress bars, on standard error, and plain tables."""
 
 import logging
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 import click
 
@@ -26,15 +27,23 @@ def show_log() -> None:
 
 @contextmanager
 def progress_bars() -> Iterator[Progress]:
-    """Yield a hook that draws a bar for each stage that lasts over a second."""
+    """Yield a hook that draws a bar for each stage that takes a while."""
     from tqdm import tqdm
 
-    bars: dict[str, tqdm] = {}
+    bars: dict[str, tqdm[NoReturn]] = {}
+    wait, interval = (1, 0.1) if sys.stderr.isatty() else (10, 10)  # A log wants fewer lines.
 
     def show(stage: str, done: float, total: float) -> None:
         if stage not in bars:
             layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
-            bars[stage] = tqdm(desc=stage, total=total, delay=1, leave=False, bar_format=layout)
+            bars[stage] = tqdm(
+                desc=stage,
+                total=total,
+                delay=wait,
+                mininterval=interval,
+                leave=False,
+                bar_format=layout,
+            )
         bars[stage].update(done - bars[stage].n)
         if done >= total:
             bars.pop(stage).close()

@@ -19,6 +19,17 @@ device = click.option(
 )
 fast = click.option("--fast", is_flag=True, default=None, help="Use no downloaded text model.")
 config = click.option("--config", type=PATH, help="A YAML file of settings.")
+method = click.option(
+    "--method",
+    type=click.Choice(["learned", "paper", "max", "max-null", "dtw3"]),
+    help="[default: learned]",
+)
+cues = click.option(
+    "--cues", metavar="NAME,…", help="The evidence to use, such as dialog,identity."
+)
+encoder = click.option(
+    "--encoder", metavar="MODEL", help="The sentence encoder, by name or folder."
+)
 
 _LISTS = {
     "book": "The novel, or its volumes: EPUB, text or Markdown.",

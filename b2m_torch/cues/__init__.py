@@ -1,1 +1,11 @@
-"""Evidence that a stretch of the adaptation comes from a passage of the book."""
+"""Evidence that a stretch of the adaptation comes from a passage of the book.
+
+To add a kind, subclass ``Cue`` and decorate it with ``register_cue``.
+"""
+
+from b2m_torch.cues import dialog, encoder, identity, passages, places  # noqa: F401 (they register)
+from b2m_torch.cues.base import Cue, register_cue
+from b2m_torch.cues.grid import Grid
+from b2m_torch.cues.scaling import centred, standing_out
+
+__all__ = ["Cue", "Grid", "centred", "register_cue", "standing_out"]

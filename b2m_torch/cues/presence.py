@@ -17,6 +17,16 @@ def named_in(grid: Grid, texts: Iterable[str]) -> Tensor:
     return grid.table([grid.evidence.names.counts(text) for text in texts], len(grid.story.cast))
 
 
+def quoted(grid: Grid) -> Tensor:
+    """Quotes in each passage, by their speaker."""
+    chapters = grid.story.book.chapters
+    paragraphs = (
+        chapters[each.chapter - 1].paragraphs[each.first_paragraph - 1 : each.last_paragraph]
+        for each in grid.passages
+    )
+    return _counted(grid, ([q.speaker for p in run for q in p.quotes] for run in paragraphs))
+
+
 def seen(grid: Grid) -> Tensor:
     """Named face tracks."""
     tracks = [track for episode in grid.story.episodes for track in episode.tracks]

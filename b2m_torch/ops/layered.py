@@ -5,7 +5,7 @@ time, from a matrix that all layers share.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
@@ -40,34 +40,6 @@ class LayeredGraph(NamedTuple):
         )
 
 
-class Semiring(NamedTuple):
-    """How the costs of alternative routes combine."""
-
-    either: Callable[[Tensor, Tensor], Tensor]
-    prepare: Callable[[Tensor], Tensor]
-    """Puts edge costs (states, states) in the form that ``advance`` takes."""
-    advance: Callable[[Tensor, Tensor], Tensor]
-    """Carries costs (batch, states) over the prepared edges."""
-
-
-def _log_advance(costs: Tensor, likelihoods: Tensor) -> Tensor:
-    least = costs.amin(1, keepdim=True).detach()
-    reached = (least - costs).exp() @ likelihoods
-    return least - reached.clamp(min=torch.finfo(costs.dtype).tiny).log()
-
-
-MIN_PLUS = Semiring(
-    either=torch.minimum,
-    prepare=lambda edges: edges,
-    advance=lambda costs, edges: (costs.unsqueeze(2) + edges).amin(1),
-)
-LOG = Semiring(
-    either=lambda one, other: -torch.logaddexp(-one, -other),
-    prepare=lambda edges: (-edges).exp(),
-    advance=_log_advance,
-)
-
-
 class Paths(NamedTuple):
     """``states`` (batch, layers) and what each path ``costs`` (batch,)."""
 
@@ -75,29 +47,35 @@ class Paths(NamedTuple):
     costs: Tensor
 
 
-def arrivals(graph: LayeredGraph, semiring: Semiring) -> Tensor:
-    """(batch, layers, states): the cost of the routes to each node, less the node's own."""
-    if _suits_kernel(graph):
-        from b2m_torch.ops.kernels.layered import sweep
+class Semiring(NamedTuple):
+    """How the costs of alternative routes combine."""
 
-        return sweep(*graph, soft=semiring is LOG).arrivals
-    columns = graph.nodes.unbind(1)
-    scales = () if graph.scales is None else graph.scales.unbind()
-    stays = () if graph.stays is None else graph.stays.unbind()
-    unscaled = semiring.prepare(graph.steps)
-    arrived = [torch.zeros_like(columns[0])]
-    for layer, column in enumerate(columns[:-1]):
-        costs = arrived[-1] + column
-        edges = semiring.prepare(graph.steps * scales[layer]) if scales else unscaled
-        moved = semiring.advance(costs, edges)
-        arrived.append(semiring.either(moved, costs + stays[layer]) if stays else moved)
-    return torch.stack(arrived, 1)
+    lift: Callable[[Tensor], Tensor]
+    """Puts edge costs in the form that ``advance`` takes."""
+    advance: Callable[[Tensor, Tensor, Tensor | None], Tensor]
+    """Carries costs (batch, states) over the lifted steps (states, states) and stay ()."""
+
+
+def _cheapest_route(costs: Tensor, steps: Tensor, stay: Tensor | None) -> Tensor:
+    moved = (costs.unsqueeze(2) + steps).amin(1)
+    return moved if stay is None else moved.minimum(costs + stay)
+
+
+def _all_routes(costs: Tensor, steps: Tensor, stay: Tensor | None) -> Tensor:
+    least = costs.amin(1, keepdim=True)
+    mass = (least - costs).exp_()
+    reached = mass @ steps
+    return least - (reached if stay is None else reached.addcmul_(mass, stay)).log_()
+
+
+MIN_PLUS = Semiring(lift=lambda costs: costs, advance=_cheapest_route)
+LOG = Semiring(lift=lambda costs: (-costs).exp(), advance=_all_routes)
 
 
 @torch.inference_mode()
 def shortest_paths(graph: LayeredGraph) -> Paths:
     """The cheapest path through each graph. Ties go to the lowest state, from the end back."""
-    if _suits_kernel(graph):
+    if kernels.run_on(graph.nodes):
         from b2m_torch.ops.kernels.layered import sweep
 
         arrived, states = sweep(*graph, soft=False)
@@ -107,14 +85,32 @@ def shortest_paths(graph: LayeredGraph) -> Paths:
     return Paths(*map(torch.cat, zip(*parts, strict=True)))
 
 
-def log_marginals(graph: LayeredGraph) -> Tensor:
-    """(batch, layers, states): the log probability of each node, if paths weigh exp(-cost)."""
-    onward = arrivals(graph.reversed(), LOG).flip(1)
-    return (-(arrivals(graph, LOG) + graph.nodes + onward)).log_softmax(2)
+def marginals(graph: LayeredGraph) -> Tensor:
+    """(batch, layers, states): the probability of each node, if paths weigh exp(-cost).
+
+    It has a gradient if the graph has ``stays``, finite ``steps`` and no ``scales``.
+    """
+    arrived: Tensor = _LogArrivals.apply(*graph)
+    onward: Tensor = _LogArrivals.apply(*graph.reversed()).flip(1)
+    return (-(arrived + graph.nodes + onward)).softmax(2)
+
+
+def _arrivals(graph: LayeredGraph, semiring: Semiring) -> Tensor:
+    """(batch, layers, states): the cost of the routes to each node, less the node's own."""
+    columns = graph.nodes.unbind(1)
+    absent = [None] * (len(columns) - 1)
+    scales = absent if graph.scales is None else graph.scales.unbind()
+    stays = absent if graph.stays is None else semiring.lift(graph.stays).unbind()
+    unscaled = semiring.lift(graph.steps)
+    arrived = [torch.zeros_like(columns[0])]
+    for column, scale, stay in zip(columns, scales, stays, strict=False):
+        steps = unscaled if scale is None else semiring.lift(graph.steps * scale)
+        arrived.append(semiring.advance(arrived[-1] + column, steps, stay))
+    return torch.stack(arrived, 1)
 
 
 def _trace_back(graph: LayeredGraph) -> Paths:
-    *earlier, last = (arrivals(graph, MIN_PLUS) + graph.nodes).unbind(1)
+    *earlier, last = (_arrivals(graph, MIN_PLUS) + graph.nodes).unbind(1)
     total, state = last.min(1)
     incoming = graph.steps.T.contiguous()
     scales = () if graph.scales is None else graph.scales.mT.expand(-1, len(incoming), -1).unbind()
@@ -131,7 +127,37 @@ def _trace_back(graph: LayeredGraph) -> Paths:
     return Paths(torch.stack(states[::-1], 1), total)
 
 
-def _suits_kernel(graph: LayeredGraph) -> bool:
-    """The kernel has no backward pass, so training uses the tensor version."""
-    learning = torch.is_grad_enabled() and any(p is not None and p.requires_grad for p in graph)
-    return kernels.run_on(graph.nodes) and not learning
+class _LogArrivals(torch.autograd.Function):
+    """The log semiring's sweep. Autograd would spend most of its time on the loop's bookkeeping."""
+
+    @staticmethod
+    def forward(ctx: Any, *parts: Any) -> Tensor:
+        graph = LayeredGraph(*parts)
+        if kernels.run_on(graph.nodes):
+            from b2m_torch.ops.kernels.layered import sweep
+
+            arrived = sweep(*graph, soft=True).arrivals
+        else:
+            arrived = _arrivals(graph, LOG)
+        ctx.save_for_backward(arrived, *graph)
+        return arrived
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
+        """Each arrival hands its gradient back along its edges, by their share of its routes."""
+        arrived, nodes, steps, scales, stays = ctx.saved_tensors
+        if scales is not None or stays is None:
+            raise NotImplementedError("only a graph with stays and no scales has a gradient")
+        costs = (arrived + nodes)[:, :-1]
+        least = costs.amin(2, keepdim=True)
+        leaving, per_route = (least - costs).exp(), (arrived[:, 1:] - least).exp()
+        steps, stays = LOG.lift(steps), LOG.lift(stays)
+
+        to_nodes, to_routes = torch.zeros_like(nodes), gradients[0][:, 1:] * per_route
+        own, handed = to_nodes.unbind(1), to_routes.unbind(1)
+        back = zip(leaving.unbind(1), per_route.unbind(1), stays.unbind(), strict=True)
+        for layer, (source, target, stay) in reversed(list(enumerate(back))):
+            routes = handed[layer].addcmul_(own[layer + 1], target)
+            torch.mul(routes.mm(steps.T).addcmul_(routes, stay), source, out=own[layer])
+        to_steps = leaving.flatten(0, 1).T @ to_routes.flatten(0, 1) * steps
+        return to_nodes, to_steps, None, (leaving * to_routes).sum((0, 2)) * stays

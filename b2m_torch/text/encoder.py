@@ -39,11 +39,12 @@ class SentenceEncoder:
     def encode_afresh(self, texts: Sequence[str], progress: Progress = silent) -> Tensor:
         """As ``encode``, without the cache."""
         tokenizer, model = _load(self.name, self.device)
-        vectors = torch.zeros(len(texts), model.config.hidden_size, device=self.device)
+        distinct = {text: index for index, text in enumerate(dict.fromkeys(texts))}
+        vectors = torch.zeros(len(distinct), model.config.hidden_size, device=self.device)
         if not texts:
             return vectors
         limit = min(MAX_TOKENS, tokenizer.model_max_length)
-        rows = tokenizer(list(texts), truncation=True, max_length=limit)["input_ids"]
+        rows = tokenizer(list(distinct), truncation=True, max_length=limit)["input_ids"]
         batches = list(_batches(rows, _TOKENS_PER_BATCH[self.device.type]))
         for batch in reported(batches, "Encoding", progress):
             width = len(rows[batch[0]])
@@ -53,7 +54,7 @@ class SentenceEncoder:
             ids = ids.masked_fill(~present, tokenizer.pad_token_id or 0)
             states = model(input_ids=ids, attention_mask=present).last_hidden_state
             vectors[where] = (present[:, None].float() @ states.float()).squeeze(1)
-        return normalize(vectors)
+        return normalize(vectors)[self._on_device([distinct[text] for text in texts])]
 
     def _on_device(self, numbers: Sequence[Any]) -> Tensor:
         on_host = torch.tensor(numbers, device="cpu", pin_memory=self.device.type == "cuda")

@@ -10,7 +10,7 @@ import pytest
 import torch
 
 from b2m_torch.ops import kernels
-from b2m_torch.ops.layered import LayeredGraph, log_marginals, shortest_paths
+from b2m_torch.ops.layered import LayeredGraph, marginals, shortest_paths
 from b2m_torch.ops.lcs import lcs_weights
 from b2m_torch.ops.ragged import Ragged
 from tests.ops.test_layered import random_graph
@@ -31,7 +31,7 @@ def results(device):
         graph.steps.round_()
         graph = LayeredGraph(*(None if part is None else part.to(device) for part in graph))
         found[f"path {states}"], found[f"cost {states}"] = shortest_paths(graph)
-        found[f"marginals {states}"] = log_marginals(graph).exp()
+        found[f"marginals {states}"] = marginals(graph)
     return {name: value.cpu() for name, value in found.items()}
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from b2m_torch.ops.layered import LayeredGraph, log_marginals, shortest_paths
+from b2m_torch.ops.layered import LayeredGraph, marginals, shortest_paths
 
 
 def random_graph(seed, layers, states, scaled, staying, batch=2):
@@ -73,7 +73,7 @@ def test_marginals_equal_a_sum_over_every_path(graph):
     mass = np.zeros((layers, states))
     for path in itertools.product(range(states), repeat=layers):
         mass[range(layers), path] += np.exp(-np.array(route_costs(graph, 0, path))).sum()
-    assert log_marginals(graph)[0].exp().numpy() == pytest.approx(mass / mass[0].sum())
+    assert marginals(graph)[0].numpy() == pytest.approx(mass / mass[0].sum())
 
 
 def test_a_path_planted_in_noise_is_recovered(device):
@@ -95,5 +95,5 @@ def test_marginals_have_the_right_gradient():
     graph = random_graph(3, layers=4, states=3, scaled=False, staying=True)
     learned = [part.requires_grad_() for part in (graph.nodes, graph.steps, graph.stays)]
     assert torch.autograd.gradcheck(
-        lambda nodes, steps, stays: log_marginals(LayeredGraph(nodes, steps, None, stays)), learned
+        lambda nodes, steps, stays: marginals(LayeredGraph(nodes, steps, None, stays)), learned
     )

@@ -12,17 +12,13 @@ if TYPE_CHECKING:
 
 @click.command("align", cls=options.TakesFileLists)
 @options.sources
-@click.option(
-    "--method",
-    type=click.Choice(["learned", "paper", "max", "max-null", "dtw3"]),
-    help="[default: learned]",
-)
-@click.option("--cues", metavar="NAME,…", help="The evidence to use, such as dialog,identity.")
+@options.method
+@options.cues
 @options.fast
 @options.device
 @options.config
 @click.option("--checkpoint", type=options.PATH, help="Weights from `b2m train`.")
-@click.option("--encoder", metavar="MODEL", help="The sentence encoder, by name or folder.")
+@options.encoder
 @click.option("--heading-pattern", metavar="REGEX", help="What a chapter's heading looks like.")
 @click.option("--subtitle-fps", metavar="RATE", help="The frame rate the subtitles are timed for.")
 @click.option("--video-fps", metavar="RATE", help="The frame rate to retime them to.")

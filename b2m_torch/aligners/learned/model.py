@@ -1,0 +1,64 @@
+"""The learned aligner: cues score the passages, and a chain turns scores into probabilities."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from b2m_torch.aligners.learned.chain import Chain
+from b2m_torch.aligners.learned.traits import Traits, estimate_traits, usual_traits
+from b2m_torch.cues.base import make_cue
+from b2m_torch.cues.grid import Grid
+
+ADAPTING_PASSES = 2
+
+Measured = Mapping[str, Tensor]
+"""One block's features, by cue."""
+
+
+class ChapterScores(NamedTuple):
+    """Each chapter's best score and the passage that has it. Both are (spans, chapters)."""
+
+    scores: Tensor
+    passages: Tensor
+
+
+class AlignmentModel(nn.Module):
+    def __init__(self, cues: Sequence[str]) -> None:
+        super().__init__()
+        self.cues = nn.ModuleDict({name: make_cue(name) for name in cues})
+        self.chain = Chain()
+
+    @torch.no_grad()
+    def measure(self, grid: Grid) -> Iterator[Measured]:
+        """Yield each block's features, for the cues that find any evidence in this story."""
+        measuring = {name: cue.measure(grid) for name, cue in self.cues.items()}
+        for _ in grid.blocks:
+            blocks = {name: next(each, None) for name, each in measuring.items()}
+            yield {name: block for name, block in blocks.items() if block is not None}
+
+    def score(self, grid: Grid, measured: Iterable[Measured]) -> ChapterScores:
+        parts = []
+        for block, features in zip(grid.blocks, measured, strict=True):
+            scores = torch.zeros(block.stop - block.start, len(grid.passages), device=grid.device)
+            for name, each in features.items():
+                scores = scores + self.cues[name](each)
+            best = _best_passages(grid, scores.detach())
+            parts.append((scores.gather(1, best), best))
+        return ChapterScores(*map(torch.cat, zip(*parts, strict=True)))
+
+    @torch.no_grad()
+    def adapt(self, grid: Grid, scores: Tensor, forbidden: Tensor | None = None) -> Traits:
+        """Estimate the title's traits, by aligning it under the last estimate."""
+        traits = usual_traits(grid)
+        for _ in range(ADAPTING_PASSES):
+            traits = estimate_traits(grid, scores, self.chain(grid, scores, traits, forbidden))
+        return traits
+
+
+def _best_passages(grid: Grid, scores: Tensor) -> Tensor:
+    """(spans, chapters): in each chapter, the first passage with its highest score."""
+    parts = scores.split(grid.chapter_of_passage.bincount().tolist(), 1)
+    firsts = torch.searchsorted(grid.chapter_of_passage, grid.chapter_of_passage.unique())
+    return torch.stack([part.argmax(1) for part in parts], 1) + firsts

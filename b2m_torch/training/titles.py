@@ -1,0 +1,75 @@
+"""Gathers what training learns from: labelled datasets, and adaptations generated from novels."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from b2m_torch.aligners.learned.model import AlignmentModel
+from b2m_torch.config import Settings
+from b2m_torch.cues.grid import Evidence
+from b2m_torch.cues.matches import match_dialog
+from b2m_torch.devices import choose_device
+from b2m_torch.errors import InputError
+from b2m_torch.progress import Progress, Stopwatch, reported
+from b2m_torch.readers.book import read_book
+from b2m_torch.readers.dataset import find_sources
+from b2m_torch.stages.evidence import gather_evidence
+from b2m_torch.stages.reading import Inputs, read_inputs
+from b2m_torch.story import Story
+from b2m_torch.text.cast_discovery import discover_cast
+from b2m_torch.text.speakers import attribute_quotes
+from b2m_torch.training.fitting import Example
+from b2m_torch.training.generation import generate
+
+# A synopsis has too little speech to make a film's dialog from.
+LEAST_QUOTES_PER_PARAGRAPH = 0.2
+
+
+def read_labelled(name: str, data_root: Path, settings: Settings, progress: Progress) -> Inputs:
+    sources = find_sources(dataset=name, data_root=data_root, progress=progress)
+    inputs = read_inputs(sources, settings.reading)
+    if not inputs.labels:
+        raise InputError(data_root / name, "no labels to train on: add labels.csv")
+    return inputs
+
+
+def read_novel(path: Path, settings: Settings) -> Story:
+    book = read_book([path], settings.reading.heading_pattern)
+    cast = discover_cast(book, ())
+    novel = Story(attribute_quotes(book, cast), (), cast)
+    if not _has_speech(novel):
+        raise InputError(path, "too little direct speech to generate an adaptation from")
+    return novel
+
+
+def labelled_example(
+    inputs: Inputs, model: AlignmentModel, settings: Settings, progress: Progress
+) -> Example:
+    evidence, _ = gather_evidence(inputs, settings, progress, Stopwatch())
+    example = Example.of(inputs.sources.name, evidence, inputs.labels, model)
+    if example.truth.isnan().any():
+        raise InputError(str(inputs.sources.labels), "no row lies in an episode of the dataset")
+    return example
+
+
+def generated_examples(
+    stories: Sequence[Story],
+    seeds: range,
+    model: AlignmentModel,
+    settings: Settings,
+    progress: Progress,
+) -> list[Example]:
+    """An example for each seed, from the books of ``stories``. Their adaptations play no part."""
+    novels = [replace(story, episodes=()) for story in stories if _has_speech(story)]
+    device, examples = choose_device(settings.device), []
+    for seed in reported(seeds if novels else (), "Generating", progress):
+        story, labels = generate(novels, seed)
+        dialog = match_dialog(story, settings.paper.threshold, device, Stopwatch())
+        evidence = Evidence(story, dialog, settings, device)
+        examples.append(Example.of(f"generated {seed}", evidence, labels, model))
+    return examples
+
+
+def _has_speech(story: Story) -> bool:
+    quotes = [len(each.quotes) for chapter in story.book.chapters for each in chapter.paragraphs]
+    return sum(quotes) >= LEAST_QUOTES_PER_PARAGRAPH * len(quotes)
