@@ -32,7 +32,7 @@ def usual_traits(grid: Grid) -> Traits:
 
 
 def estimate_traits(grid: Grid, scores: Tensor, probabilities: Tensor) -> Traits:
-    """From ``scores`` (spans, chapters) and the ``probabilities`` (spans, chapters + 1) of a pass."""
+    """From ``scores`` (spans, chapters) and a pass's ``probabilities`` (spans, chapters + 1)."""
     share, size = grid.rhythm.share, grid.rhythm.size
     in_book, invented = probabilities[:, :-1], probabilities[:, -1]
     mass = in_book * share[:, None]

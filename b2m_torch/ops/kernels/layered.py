@@ -18,26 +18,45 @@ class Sweep(NamedTuple):
 
 
 @triton.jit
-def _cheapest(arrivals, nodes, states, tile: tl.constexpr):
+def _costs(arrivals: tl.tensor, nodes: tl.tensor, state: tl.tensor, states: tl.tensor) -> tl.tensor:
+    """What it costs to leave some states of one layer; infinite beyond the last."""
+    own = tl.load(nodes + state, state < states, other=float("inf"))
+    return tl.load(arrivals + state, state < states, other=0.0) + own
+
+
+@triton.jit
+def _cheapest(
+    arrivals: tl.tensor, nodes: tl.tensor, states: tl.tensor, tile: tl.constexpr
+) -> tl.tensor:
     """The least cost in one layer, and the first state that has it."""
     least = tl.full((), float("inf"), nodes.dtype.element_ty)
     best = tl.zeros((), tl.int32)
     for first in range(0, states, tile):
-        state = first + tl.arange(0, tile)
-        cost = tl.load(nodes + state, state < states, other=float("inf"))
-        cost += tl.load(arrivals + state, state < states, other=0.0)
-        low, at = tl.min(cost, 0, return_indices=True)
+        costs = _costs(arrivals, nodes, first + tl.arange(0, tile), states)
+        low, at = tl.min(costs, 0, return_indices=True)
         best = tl.where(low < least, first + at, best)
         least = tl.minimum(least, low)
     return least, best
 
 
+@triton.jit
+def _trace_back(
+    origins: tl.tensor, path: tl.tensor, state: tl.tensor, layers: tl.tensor, states: tl.tensor
+) -> None:
+    for back in range(layers):
+        layer = layers - 1 - back
+        tl.store(path + layer, state)
+        state = tl.load(origins + layer.to(tl.int64) * states + state, layer > 0, other=0)
+
+
 @triton.jit(do_not_specialize=["layers", "states"])
 def sweep_kernel(
-    nodes, steps, scales, stays, arrivals, origins, path,
-    layers, states, layer_stride, source_stride, target_stride,
+    nodes: tl.tensor, steps: tl.tensor, scales: tl.tensor, stays: tl.tensor,
+    arrivals: tl.tensor, origins: tl.tensor, path: tl.tensor,
+    layers: tl.tensor, states: tl.tensor,
+    layer_stride: tl.tensor, source_stride: tl.tensor, target_stride: tl.tensor,
     soft: tl.constexpr, targets: tl.constexpr, sources: tl.constexpr,
-):  # fmt: skip
+) -> None:  # fmt: skip
     graph = tl.program_id(0).to(tl.int64)
     before = graph * layers * states
     for layer in range(layers - 1):
@@ -46,15 +65,13 @@ def sweep_kernel(
         for first_target in range(0, states, targets):
             target = first_target + tl.arange(0, targets)
             # Each lane folds its own sources, so lanes meet only once for a tile of targets.
-            folded = tl.full(
-                (sources, targets), 0 if soft else float("inf"), nodes.dtype.element_ty
-            )
+            empty = 0 if soft else float("inf")
+            folded = tl.full((sources, targets), empty, nodes.dtype.element_ty)
             origin = tl.zeros((sources, targets), tl.int32)
             for first_source in range(0, states, sources):
                 source = first_source + tl.arange(0, sources)[:, None]
                 real = (source < states) & (target < states)
-                cost = tl.load(nodes + before + source, source < states, other=float("inf"))
-                cost += tl.load(arrivals + before + source, source < states, other=0.0)
+                cost = _costs(arrivals + before, nodes + before, source, states)
                 edge = tl.load(steps + source * states + target, real, other=0.0)
                 if scales is not None:
                     at = layer * layer_stride + source * source_stride + target * target_stride
@@ -81,11 +98,8 @@ def sweep_kernel(
         tl.debug_barrier()
 
     if not soft:
-        _, state = _cheapest(arrivals + before, nodes + before, states, targets)
-        for back in range(layers):
-            tl.store(path + (graph + 1) * layers - 1 - back, state)
-            state = tl.load(origins + before + state, back < layers - 1, other=0)
-            before -= states
+        _, last = _cheapest(arrivals + before, nodes + before, states, targets)
+        _trace_back(origins + graph * layers * states, path + graph * layers, last, layers, states)
 
 
 def sweep(

@@ -11,17 +11,17 @@ TILE = 32
 
 
 @triton.jit
-def _maximum(one, other):
+def _maximum(one: tl.tensor, other: tl.tensor) -> tl.tensor:
     return tl.maximum(one, other)
 
 
 @triton.jit
 def lcs_kernel(
-    first, first_starts, first_lengths,
-    second, second_starts, second_lengths,
-    pairs, gains, scratch, scratch_ends, best,
-    tile: tl.constexpr,
-):  # fmt: skip
+    first: tl.tensor, first_starts: tl.tensor, first_lengths: tl.tensor,
+    second: tl.tensor, second_starts: tl.tensor, second_lengths: tl.tensor,
+    pairs: tl.tensor, gains: tl.tensor, scratch: tl.tensor, scratch_ends: tl.tensor,
+    best: tl.tensor, tile: tl.constexpr,
+) -> None:  # fmt: skip
     pair = tl.program_id(0).to(tl.int64)
     left, right = tl.load(pairs + 2 * pair), tl.load(pairs + 2 * pair + 1)
     first += tl.load(first_starts + left)

@@ -1,0 +1,45 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+DATA ?= data
+
+.PHONY: demo test test-gpu lint bench checkpoints
+
+demo: $(VENV)/.installed
+	$(BIN)/python align.py --dataset demo
+
+# One thread for each worker: several thread pools on few cores spin against each other.
+test: $(VENV)/.installed-dev
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist loadfile
+
+test-gpu: $(VENV)/.installed-dev
+	$(BIN)/python -c "import sys, torch; sys.exit(not torch.cuda.is_available() and 'No GPU found.')"
+	$(BIN)/python -m pytest -q -m gpu
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.installed-dev
+	$(BIN)/b2m bench
+
+TITLES := alice farewell-to-arms got little-princess of-human-bondage pride-and-prejudice
+TRAIN := $(BIN)/python train.py --data-root $(DATA) $(addprefix --dataset ,$(TITLES)) --device cpu
+
+checkpoints: $(VENV)/.installed
+	$(TRAIN) --out runs/default.safetensors
+	$(TRAIN) --out runs/fast.safetensors --fast
+	cp runs/default.safetensors runs/fast.safetensors checkpoints/
+
+$(VENV)/.installed: setup.cfg | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.installed-dev: setup.cfg | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@ $(VENV)/.installed
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
