@@ -110,7 +110,7 @@ def test_with_nothing_from_the_book_every_chapter_is_cut():
 
 
 class TestCutPassages:
-    run = telling([1, 1], book_of(["word " * 100] * 10))
+    run = telling([1, 1], book_of(["word " * 100] * 10), lines=(Line(1, 0, 1, "word"),))
     placed = with_segments(run, Segment(1, 0, 10, 1, 1, 2, 3), Segment(1, 10, 20, 1, 1, 8, 8))
 
     def test_only_long_gaps_count(self):
@@ -118,6 +118,15 @@ class TestCutPassages:
 
     def test_a_scene_without_paragraphs_may_be_any_of_them(self):
         run = with_segments(self.run, self.placed.segments[0], Segment(1, 10, 20, 1))
+        assert run.differences().cut_passages == ()
+
+    def test_a_quoted_paragraph_is_not_cut(self):
+        match = Match(self.run.story.lines[0], BookLine(1, 4, "word"), 40)
+        run = replace(self.placed, alignment=replace(self.placed.alignment, matches=(match,)))
+        assert run.differences().cut_passages == (Passage(1, 5, 7, 300),)
+
+    def test_scenes_without_words_tell_nothing_of_passages(self):
+        run = with_segments(telling([1, 1], self.run.story.book), *self.placed.segments)
         assert run.differences().cut_passages == ()
 
     def test_the_papers_method_knows_no_passages(self):
@@ -141,6 +150,10 @@ class TestOrder:
     def test_somebody_in_both_scenes_makes_them_one_thread(self):
         found = telling([2, 1, 1], about("Anna", "Boris"), ["Clara"] * 3).differences()
         assert (moves(found.moved), found.intercut) == ([(0, 2, "earlier", 1)], ())
+
+    def test_a_book_about_one_person_has_one_thread(self):
+        book = about("Anna", "Boris", "Anna", "Anna")
+        assert moves(telling([2, 1, 1], book).differences().moved) == [(0, 2, "earlier", 1)]
 
     def test_an_intercut_thread_can_have_a_move_of_its_own(self):
         book = about("Anna", "Anna", "Anna", "Boris", "Boris")

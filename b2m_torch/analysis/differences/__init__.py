@@ -53,12 +53,13 @@ def find_differences(result: Result) -> Differences:
     roles = Roles(story)
     moved, intercut = find_moves(stretches, roles.by_chapter)
     reached = reach([use.book_share for use in chapters], [use.screen_share for use in chapters])
+    passages = cut_passages(story.book, result.alignment) if _has_passages(result) else ()
     return Differences(
         invented=tuple(each for each in stretches if each.chapter is None),
         invented_share=invented_share(segments),
         chapters=chapters,
         cut_chapters=tuple(use.number for use in chapters if use.fate == "cut"),
-        cut_passages=tuple(cut_passages(story.book, segments)) if _has_passages(result) else (),
+        cut_passages=tuple(passages),
         moved=moved,
         intercut=intercut,
         characters=roles.changes(reached),
@@ -69,7 +70,8 @@ def find_differences(result: Result) -> Differences:
 
 def _has_passages(result: Result) -> bool:
     """The paper's methods give only the paragraphs of matched lines, and a scene has more."""
-    return result.record.settings.method == "learned"
+    has_words = bool(result.story.lines or result.story.directions)
+    return has_words and result.record.settings.method == "learned"
 
 
 def _caveats(
@@ -84,7 +86,10 @@ def _caveats(
             "episodes hold it."
         )
     if not _has_passages(result):
-        yield "This method traces scenes to chapters, not to passages, so no passage counts as cut."
+        yield (
+            "Tracing scenes to passages takes the learned method, and dialog or a recap, "
+            "so no passage counts as cut."
+        )
     if not roles.by_chapter:
         yield "No characters are known, so scenes of parallel threads may count as moved."
     elif not roles.presence_is_known:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby
 from typing import Literal
 
-from b2m_torch.story import Book, Chapter, Segment
+from b2m_torch.story import Alignment, Book, Chapter, Segment
 
 Fate = Literal["adapted", "cut", "unreached"]
 
@@ -64,9 +64,12 @@ def chapter_uses(book: Book, segments: Sequence[Segment]) -> tuple[ChapterUse, .
     )
 
 
-def cut_passages(book: Book, segments: Sequence[Segment]) -> Iterator[Passage]:
+def cut_passages(book: Book, alignment: Alignment) -> Iterator[Passage]:
     """Long passages that no scene draws on, in chapters whose scenes all have their paragraphs."""
-    by_chapter = _by_chapter(segments)
+    by_chapter = _by_chapter(alignment.segments)
+    quoted: defaultdict[int, set[int]] = defaultdict(set)
+    for match in alignment.matches:
+        quoted[match.source.chapter].add(match.source.paragraph)
     for chapter in book.chapters:
         scenes = by_chapter[chapter.number]
         ranges = [
@@ -75,7 +78,7 @@ def cut_passages(book: Book, segments: Sequence[Segment]) -> Iterator[Passage]:
             if each.first_paragraph
         ]
         if scenes and len(ranges) == len(scenes):
-            yield from _long_gaps(chapter, set().union(*ranges))
+            yield from _long_gaps(chapter, quoted[chapter.number].union(*ranges))
 
 
 def _long_gaps(chapter: Chapter, used: set[int]) -> Iterator[Passage]:

@@ -7,6 +7,7 @@ scenes is intercut: its own thread is still told in order.
 
 import math
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -21,6 +22,8 @@ Mentions = Mapping[str, float]
 LEAST_CONFIDENCE = 0.5
 # The cosine between two chapters' mentions under which they are about different people.
 _SAME_PEOPLE = 0.5
+# A book has no parallel threads if one character leads in more than this share of its chapters.
+_ONE_THREAD = 2 / 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +46,11 @@ def find_moves(
     chapters = [each.chapter or 0 for each in told]
     people = [frozenset(each.characters) for each in told]
     staying = heaviest_rise(chapters, [each.length for each in told])
+    threads = {} if _has_one_lead(mentions) else mentions
 
     @cache
     def about_others(one: int, other: int) -> bool:
-        return one in mentions and other in mentions and _differ(mentions[one], mentions[other])
+        return one in threads and other in threads and _differ(threads[one], threads[other])
 
     def passed(index: int, among: Sequence[int]) -> list[int]:
         own = chapters[index]
@@ -99,3 +103,8 @@ def _is_sure(stretch: Stretch) -> bool:
 def _differ(one: Mentions, other: Mentions) -> bool:
     shared = sum(times * other.get(name, 0) for name, times in one.items())
     return shared < _SAME_PEOPLE * math.hypot(*one.values()) * math.hypot(*other.values())
+
+
+def _has_one_lead(mentions: Mapping[int, Mentions]) -> bool:
+    leads = Counter(max(each, key=each.__getitem__) for each in mentions.values())
+    return max(leads.values(), default=0) > _ONE_THREAD * len(mentions)

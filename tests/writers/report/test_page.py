@@ -104,7 +104,7 @@ def test_corrections_survive_a_reload_and_steer_the_next_run(report, demo, tmp_p
     page.reload()
     file = shutil.copy(download(page), tmp_path / "corrections.csv")
 
-    corrected = b2m_torch.align("demo", method="paper", corrections=file)
+    corrected = b2m_torch.align("demo", fast=True, corrections=file)
     assert [segment.chapter for segment in corrected.segments[5:7]] == [4, None]
     page = report(corrected)
     expect(page.locator("#picks li")).to_have_count(0)
