@@ -36,10 +36,10 @@ class Hit(Span):
 
 
 class SearchIndex:
-    """Holds nothing of a run's labels or corrections."""
+    """Searches a run's story and alignment, and never its labels or corrections."""
 
     def __init__(self, result: Result) -> None:
-        self._model = result.record.settings.encoder
+        self._result = result
         self._terms = Terms(result.story)
         self._moments = cut_moments(result)
         self._prose = Prose(result.story.book, [moment.segment for moment in self._moments])
@@ -80,8 +80,7 @@ class SearchIndex:
         if device not in self._meanings:
             from b2m_torch.analysis.search.meaning import Meanings
 
-            texts = [moment.text for moment in self._moments]
-            self._meanings[device] = Meanings(texts, self._model, device, progress)
+            self._meanings[device] = Meanings(self._result, self._moments, device, progress)
         return self._meanings[device].likeness(query)
 
     def _excerpts(

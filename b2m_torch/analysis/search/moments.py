@@ -23,8 +23,12 @@ class Moment(Span):
     names: tuple[str, ...]
 
     @property
+    def words(self) -> str:
+        return " ".join(part.text for part in self.parts)
+
+    @property
     def text(self) -> str:
-        return f"{', '.join(self.names)}. {' '.join(part.text for part in self.parts)}"
+        return f"{', '.join(self.names)}. {self.words}"
 
 
 def cut_moments(result: Result) -> list[Moment]:
