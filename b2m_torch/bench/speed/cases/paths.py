@@ -13,7 +13,7 @@ from b2m_torch.bench.speed.inputs.title import CHAPTERS, SCENES
 from b2m_torch.bench.speed.trial import Peer, Setup, Trial
 from b2m_torch.config import PaperSettings
 from b2m_torch.errors import UnavailableError
-from b2m_torch.ops.layered import LayeredGraph, Paths, log_marginals, shortest_paths
+from b2m_torch.ops.layered import LayeredGraph, Paths, marginals, shortest_paths
 
 _SETTINGS_PER_CALL = 1000
 _MOST_EXPLICIT_EDGES = 100_000_000
@@ -45,9 +45,9 @@ def log_semiring(setup: Setup) -> Trial:
     peer = Peer(
         "NumPy",
         lambda: partial(_forward_backward, graph.nodes[0].cpu().numpy(), graph.steps.cpu().numpy()),
-        lambda ours, theirs: np.allclose(ours[0].exp().cpu(), theirs, atol=1e-6),
+        lambda ours, theirs: np.allclose(ours[0].cpu(), theirs, atol=1e-6),
     )
-    return Trial(_shape(similarities), torch.no_grad()(partial(log_marginals, graph)), [peer])
+    return Trial(_shape(similarities), torch.no_grad()(partial(marginals, graph)), [peer])
 
 
 def _similarities(scenes: int, chapters: int, device: torch.device) -> Tensor:
