@@ -3,7 +3,7 @@
 >>> import b2m_torch
 >>> run = b2m_torch.align("demo")
 >>> run.segments[0].chapter
-1
+2
 """
 
 from importlib import import_module
@@ -16,8 +16,9 @@ if TYPE_CHECKING:
     from b2m_torch.config import Settings
     from b2m_torch.pipeline import align
     from b2m_torch.run import Run, compare
+    from b2m_torch.training import train
 
-__all__ = ["B2MError", "Run", "Settings", "align", "align_all", "compare"]
+__all__ = ["B2MError", "Run", "Settings", "align", "align_all", "compare", "train"]
 
 # Imported on first use, so that the command line starts at once.
 _HOMES = {
@@ -26,6 +27,7 @@ _HOMES = {
     "align": "pipeline",
     "align_all": "batch",
     "compare": "run",
+    "train": "training",
 }
 
 

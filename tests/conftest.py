@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from b2m_torch.cli import main
+from b2m_torch.readers.downloads import SHIPPED
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -48,3 +50,9 @@ def b2m():
 @pytest.fixture(params=["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
 def device(request):
     return request.param
+
+
+@pytest.fixture
+def demo(tmp_path):
+    """A copy of the demo's dataset folder, to change at will."""
+    return Path(shutil.copytree(SHIPPED / "demo", tmp_path / "demo"))

@@ -1,5 +1,6 @@
 """Book2Movie's Tables 1 and 2, its sweep of cue weights and its Fig. 4, for any labelled title."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -109,13 +110,13 @@ def _table_1(aligner: SceneAligner, reference: Reference) -> dict[str, str]:
     timed = all(episode.timed for episode in story.episodes)
     tracks = [track for episode in story.episodes for track in episode.tracks]
     null_share = reference.totals[None] / (sum(reference.totals.values()) or 1)
-    word_classes = count_word_classes(story.book) or {}
+    word_classes = count_word_classes(story.book)
     counts = {
         "scenes": len(aligner.grid.spans),
         "shots": len(story.shots),
         "chapters": len(story.book.chapters),
         "words": sum(len(tokenize(passage.text)) for passage in aligner.grid.passages),
-        **{f"{kind}s": count for kind, count in sorted(word_classes.items())},
+        **{f"{kind}s": count for kind, count in sorted((word_classes or Counter()).items())},
         "book dialogs": len(dialog.sources),
         "film dialogs": len(dialog.lines),
         "dialog matches": dialog.count,

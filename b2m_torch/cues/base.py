@@ -36,7 +36,7 @@ class Cue(nn.Module):
 
     def forward(self, measured: Tensor) -> Tensor:
         """(spans, passages) from one block of ``measure``. Override it for more than a sum."""
-        return torch.tensordot(self.weights, measured, dims=1)
+        return (self.weights @ measured.flatten(1)).view(measured.shape[1:])
 
 
 _registry: dict[str, type[Cue]] = {}

@@ -112,7 +112,9 @@ class _Overlap:
         book = _Items(book.rows[shared], found[shared])
         self.passages = _Bags(book, passages, kinds)
         self.windows = _Bags(_spread(book, grid.chapter_of_passage), passages, kinds)
-        self._rarity = ((passages + 1) / (self.windows.ids.bincount(minlength=kinds) + 1)).log()
+        self._rarity: Tensor = (
+            (passages + 1) / (self.windows.ids.bincount(minlength=kinds) + 1)
+        ).log()
         self.totals = self._rarity.new_zeros(len(grid.spans))
         self.totals.index_add_(0, self._spans.rows, self._rarity[self._spans.ids])
 
@@ -121,7 +123,8 @@ class _Overlap:
         inside = (block.start <= self._spans.rows) & (self._spans.rows < block.stop)
         ids, spans = self._spans.ids[inside], self._spans.rows[inside] - block.start
         table = self._rarity.new_zeros(len(self._rarity), block.stop - block.start)
-        return table.index_put_((ids, spans), self._rarity[ids])
+        table[ids, spans] = self._rarity[ids]
+        return table
 
 
 def _words(texts: Ragged, stems: Tensor) -> _Items:

@@ -34,6 +34,8 @@ def _merged(views: Views, cast: Sequence[Character], settings: Settings) -> Epis
     timed = views.subtitles
     if timed:
         timed = replace(timed, lines=join_sentences(timed.lines))
+    if timed and views.shots:  # Before merging, so that a recap's scenes change at cuts.
+        timed = replace(timed, shots=views.shots)
     if timed or views.transcript or views.recap:
         episode = merge_views(timed, views.transcript, views.recap, cast, settings, views.scenes)
     else:
@@ -47,7 +49,8 @@ def _merged(views: Views, cast: Sequence[Character], settings: Settings) -> Epis
 
 def _with_cast_names(episodes: Sequence[Episode], cast: Sequence[Character]) -> tuple[Episode, ...]:
     """Replace each speaker's label by the name in the cast, where it means one character."""
-    labels = [said.speaker for e in episodes for said in (*e.lines, *e.turns) if said.speaker]
+    labels = [line.speaker for e in episodes for line in e.lines if line.speaker]
+    labels += [turn.speaker for e in episodes for turn in e.turns]
     in_scenes = [name for e in episodes for scene in e.scenes for name in scene.characters]
     index = NameIndex(cast, appearances=[*labels, *in_scenes])
     found = {label: index.resolve(label) for label in set(labels)}

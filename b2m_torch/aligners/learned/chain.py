@@ -92,8 +92,9 @@ class Chain(nn.Module):
         pause = (
             cost["stay_over_silence"] * rhythm.silence + cost["stay_over_heading"] * rhythm.heading
         )
-        return (
+        stays: Tensor = (
             unmarked * (cost["stay"] + pause)
             + rhythm.new_scene * cost["stay_into_new_scene"]
             + rhythm.same_scene * (cost["stay_within_scene"] + pause / 2)
         )
+        return stays

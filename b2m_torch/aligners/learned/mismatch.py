@@ -23,7 +23,7 @@ def check_match(evidence: Evidence) -> None:
         return
     listed = [name for scene in story.scenes for name in scene.characters]
     listed += [turn.speaker for episode in story.episodes for turn in episode.turns]
-    film = _name_words((each.text for each in (*story.lines, *story.directions)), listed)
+    film = _name_words([x.text for x in story.lines] + [x.text for x in story.directions], listed)
     book = _name_words(paragraphs_of(story.book))
     if min(film.total(), book.total()) < LEAST_MENTIONS:
         return

@@ -1,14 +1,14 @@
 """The learned aligner: cues score the passages, and a chain turns scores into probabilities."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
 
 from b2m_torch.aligners.learned.chain import Chain
 from b2m_torch.aligners.learned.traits import Traits, estimate_traits, usual_traits
-from b2m_torch.cues.base import make_cue
+from b2m_torch.cues.base import Cue, make_cue
 from b2m_torch.cues.grid import Grid
 
 ADAPTING_PASSES = 2
@@ -33,7 +33,7 @@ class AlignmentModel(nn.Module):
     @torch.no_grad()
     def measure(self, grid: Grid) -> Iterator[Measured]:
         """Yield each block's features, for the cues that find any evidence in this story."""
-        measuring = {name: cue.measure(grid) for name, cue in self.cues.items()}
+        measuring = {name: cast(Cue, cue).measure(grid) for name, cue in self.cues.items()}
         for _ in grid.blocks:
             blocks = {name: next(each, None) for name, each in measuring.items()}
             yield {name: block for name, block in blocks.items() if block is not None}

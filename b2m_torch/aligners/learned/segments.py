@@ -13,8 +13,7 @@ from b2m_torch.story import Segment
 
 SPANS_PER_SEGMENT, LEAST_SPANS_PER_SEGMENT = 7, 3
 ALTERNATIVES, LEAST_ALTERNATIVE = 3, 0.02
-# A span's source counts towards a segment's paragraphs if it lies this near the others'.
-REACH_IN_PASSAGES = 3
+REACH = 10  # In paragraphs.
 
 
 def decode(grid: Grid, probabilities: Tensor, best: ChapterScores) -> list[Segment]:
@@ -34,14 +33,14 @@ def decode(grid: Grid, probabilities: Tensor, best: ChapterScores) -> list[Segme
     segments = []
     for run, (confidence, *other_odds), (column, *others) in zip(runs, odds, choices, strict=True):
         first, last, chapter = grid.spans[run[0]], grid.spans[run[-1]], chapters[column]
-        paragraphs = sources.paragraphs(run, chapter) if chapter else (None, None)
+        start, end = sources.paragraphs(run, chapter) if chapter else (None, None)
         alternatives = tuple(
             (chapters[other], round(probability, 3))
             for other, probability in zip(others, other_odds, strict=True)
             if probability >= LEAST_ALTERNATIVE
         )
         where = first.episode, first.start, last.end
-        segments.append(Segment(*where, chapter, round(confidence, 3), *paragraphs, alternatives))
+        segments.append(Segment(*where, chapter, round(confidence, 3), start, end, alternatives))
     return segments
 
 
@@ -77,21 +76,18 @@ class _Sources:
 
     def paragraphs(self, run: range, chapter: int) -> tuple[int, int]:
         """The first and the last; with no evidence at all, the whole chapter's."""
-        weights = {span: self._scores[span] for span in run if self._scores[span] != 0}
-        if not weights:
-            return 1, len(self._grid.story.book.chapters[chapter - 1].paragraphs)
-        strongest = max(weights, key=weights.__getitem__)
-        telling = {span for span, weight in weights.items() if weight > 0} | {strongest}
-        # Grow outwards from the strongest span, through sources that lie near those taken.
-        low = high = self._passages[strongest]
-        found = []
-        for span in sorted(telling, key=lambda each: abs(self._passages[each] - low)):
-            index = self._passages[span]
-            if low - REACH_IN_PASSAGES <= index <= high + REACH_IN_PASSAGES:
-                low, high = min(low, index), max(high, index)
-                found += self._paragraphs_of(span, chapter)
+        found = [paragraph for span in run for paragraph in self._matched[span, chapter]]
+        scored = sorted((s for s in run if self._scores[s]), key=lambda s: -self._scores[s])
+        for span in scored:
+            passage = self._grid.passages[self._passages[span]]
+            own = passage.first_paragraph, passage.last_paragraph
+            # Without a matched line, only a likely passage near the others counts.
+            if not found or (
+                self._scores[span] > 0
+                and not self._matched[span, chapter]
+                and min(found) - REACH <= own[1]
+                and own[0] <= max(found) + REACH
+            ):
+                found += own
+        found = found or [1, len(self._grid.story.book.chapters[chapter - 1].paragraphs)]
         return min(found), max(found)
-
-    def _paragraphs_of(self, span: int, chapter: int) -> list[int]:
-        passage = self._grid.passages[self._passages[span]]
-        return self._matched[span, chapter] or [passage.first_paragraph, passage.last_paragraph]
