@@ -35,12 +35,10 @@ def write_film(path: Path, photos: Sequence[Path]) -> list[Span]:
         stream.width, stream.height = 2 * SIDE, SIDE + 20
         for number, photo in enumerate(photos):
             picture = Image.new("RGB", (stream.width, stream.height), "grey")
-            with Image.open(photo) as face:
+            with Image.open(photo) as whole:
                 # The middle of a news photo, which may have other people at its edges.
-                face = ImageOps.contain(
-                    ImageOps.crop(face, max(face.width - SIDE, 0) // 2), (SIDE, SIDE)
-                )
-                picture.paste(face, (number % 2 * SIDE, 10))
+                middle = ImageOps.crop(whole, max(whole.width - SIDE, 0) // 2)
+            picture.paste(ImageOps.contain(middle, (SIDE, SIDE)), (number % 2 * SIDE, 10))
             for _ in range(FRAMES_PER_SHOT):
                 file.mux(stream.encode(av.VideoFrame.from_image(picture)))
         file.mux(stream.encode())

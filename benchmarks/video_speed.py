@@ -23,9 +23,6 @@ from pathlib import Path
 from statistics import median
 
 import av
-import torch
-from facenet_pytorch import InceptionResnetV1
-from torchvision.ops import box_iou
 
 from b2m_torch.video.footage import Box, Scan
 
@@ -33,8 +30,15 @@ CLIP = "tears_of_steel_battle.webm"
 RATE, SECONDS, WIDTH, HEIGHT = 24, 300, 1280, 720
 REPEATS = 3
 CUT_TOLERANCE = 2  # In frames.
-LONGEST_GAP = 3  # The frames for which the peer may lose a face within one track.
+LONGEST_GAP = 6  # The frames for which the peer may lose a face within one track.
 SAME_FACE = 0.3  # Intersection over union.
+
+# Not run in this process: a child's peak memory starts from its parent's.
+SEEDED_FACENET = """
+import sys, torch, facenet_pytorch
+torch.manual_seed(0)
+torch.save(facenet_pytorch.InceptionResnetV1().state_dict(), sys.argv[1])
+"""
 
 PeerTrack = dict[int, Box]
 """A face's box by frame."""
@@ -79,8 +83,7 @@ def prepare(data: Path, work: Path) -> tuple[Path, Path, Path]:
         enlarge = f"scale=-2:{HEIGHT},crop={WIDTH}:{HEIGHT},setsar=1"
         run(*ffmpeg, "-i", data / "video" / CLIP, "-an", "-vf", enlarge, "-c:v", "libx264", loop)
         run(*ffmpeg, "-stream_loop", -1, "-i", loop, "-t", SECONDS, "-c", "copy", film)
-        torch.manual_seed(0)
-        torch.save(InceptionResnetV1().state_dict(), weights)
+        run(sys.executable, "-c", SEEDED_FACENET, weights)
     return loop, film, weights
 
 
@@ -92,7 +95,9 @@ def score_cuts(found: Sequence[int], true: Sequence[int]) -> str:
 
 
 def overlap(one: Box, other: Box) -> float:
-    return float(box_iou(torch.tensor([one]), torch.tensor([other])))
+    width, height = (min(one[k + 2], other[k + 2]) - max(one[k], other[k]) for k in (0, 1))
+    shared = max(width, 0) * max(height, 0)
+    return shared / (sum((x2 - x1) * (y2 - y1) for x1, y1, x2, y2 in (one, other)) - shared)
 
 
 def peer_tracks(boxes: Sequence[Sequence[Box]], cuts: Sequence[int]) -> list[PeerTrack]:

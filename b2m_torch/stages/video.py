@@ -32,9 +32,8 @@ def watch(
         dialog = _embedded(path, number, language) or _heard(path, number, settings, progress)
     elif settings.video.sync_subtitles:
         dialog, notice = synchronise(subtitles, voice_activity(path, language, progress))
-        dialog = replace(
-            dialog, notices=(*dialog.notices, *([f"{path.name}: {notice}"] if notice else []))
-        )
+        if notice:
+            dialog = replace(dialog, notices=(*dialog.notices, f"{path.name}: {notice}"))
     else:
         dialog = subtitles
     return footage.added_to(dialog), footage

@@ -55,7 +55,7 @@ class FaceDetector:
 
         offsets, odds = self._judge(self._refine, pictures, frames, boxes, _REFINED_SIDE)
         kept = (odds[:, 1] > _REFINED).nonzero()[:, 0]
-        kept = kept[batched_nms(boxes[kept], odds[kept, 1], frames[kept], _OVERLAP)]
+        kept = kept[_distinct(boxes[kept], odds[kept, 1], frames[kept], _OVERLAP)]
         frames, boxes = frames[kept], _square(_moved(boxes[kept], offsets[kept]))
 
         offsets, points, odds = self._judge(self._confirm, pictures, frames, boxes, _CONFIRMED_SIDE)
@@ -83,11 +83,11 @@ class FaceDetector:
             corners = torch.stack([columns, rows], dim=1) * _STRIDE
             boxes = torch.cat([corners, corners + _CELL], dim=1) / scale
             scores, offsets = odds[frames, rows, columns], offsets[frames, :, rows, columns].float()
-            kept = batched_nms(boxes, scores, frames, _OVERLAP_IN_LEVEL)
+            kept = _distinct(boxes, scores, frames, _OVERLAP_IN_LEVEL)
             found.append((frames[kept], boxes[kept], scores[kept], offsets[kept]))
             scale *= _PYRAMID_STEP
         frames, boxes, scores, offsets = (torch.cat(parts) for parts in zip(*found, strict=True))
-        kept = batched_nms(boxes, scores, frames, _OVERLAP)
+        kept = _distinct(boxes, scores, frames, _OVERLAP)
         return frames[kept], _square(_moved(boxes[kept], offsets[kept]))
 
     def _judge(
@@ -112,6 +112,13 @@ def cut_out(pictures: Tensor, frames: Tensor, boxes: Tensor, side: int) -> Tenso
 def squares(centres: Tensor, sides: Tensor) -> Tensor:
     """Boxes ``(n, 4)`` from ``centres (n, 2)`` and ``sides (n,)``."""
     return torch.cat([centres - sides[:, None] / 2, centres + sides[:, None] / 2], dim=1)
+
+
+def _distinct(boxes: Tensor, scores: Tensor, frames: Tensor, overlap: float) -> Tensor:
+    """The indices of the boxes that no better one in their frame overlaps by much."""
+    with boxes.device:  # torchvision makes a tensor of its own.
+        kept: Tensor = batched_nms(boxes, scores, frames, overlap)
+    return kept
 
 
 def _resized(pictures: Tensor, size: list[int]) -> Tensor:

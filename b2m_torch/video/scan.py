@@ -54,7 +54,7 @@ def _scan(reader: FrameReader, settings: Settings, progress: Progress, folder: P
     else:
         tracks = ()
         with ThreadPoolExecutor() as meanwhile:
-            meanwhile.submit(import_module, "torch")  # It takes as long as a minute of film.
+            meanwhile.submit(import_module, "torch")  # Slow, and only the scenes need it.
             deque(samples, maxlen=0)
     Scan(tuple(log.shots), _scene_starts(log), tracks, tuple(reader.notices)).save(folder)
 

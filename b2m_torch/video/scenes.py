@@ -41,5 +41,8 @@ def _likeness(colours: Tensor) -> Tensor:
     """
     roots = (colours / colours.sum(dim=1, keepdim=True)).sqrt()
     spread = (1 - roots.mean(dim=0).square().sum()).clamp(min=_LEAST_SPREAD)
-    overlaps = [(roots * roots.roll(lag, dims=0)).sum(dim=1) for lag in range(_MOST_SHOTS)]
+    earlier = torch.nn.functional.pad(roots, (0, 0, _MOST_SHOTS - 1, 0)).unfold(0, _MOST_SHOTS, 1)
+    overlaps = [
+        torch.einsum("sb,sb->s", roots, earlier[..., -1 - lag]) for lag in range(_MOST_SHOTS)
+    ]
     return torch.exp(-2 * (1 - torch.stack(overlaps, dim=1)) / spread)

@@ -17,11 +17,15 @@ _STRETCHES = (1.0, *(old / new for old, new in permutations(_FRAME_RATES, 2)))
 
 # In seconds.
 _LARGEST_SHIFT = 300.0
-_TOLERANCE = 0.5  # Cues lead and outlast their speech by about this much anyway.
+_TOLERANCE = 0.5
 _PEAK_WIDTH = 2.0
 _TREND = 10.0
 
+_REACH = round(_LARGEST_SHIFT / VOICE_STEP)
+_SHIFTS = np.arange(-_REACH, _REACH + 1) * VOICE_STEP
+
 _FEWEST_LINES = 8
+_AS_GOOD = 0.8
 _CLEAR_LEAD = 1.4  # How much better a timing must fit than every other.
 
 
@@ -66,37 +70,43 @@ def synchronise(subtitles: Episode, voice: Floats) -> tuple[Episode, str | None]
 
 
 def _clear_timing(lines: Sequence[Line], voice: Floats) -> _Timing | None:
-    reach = round(_LARGEST_SHIFT / VOICE_STEP)
     heard = _detrended(voice)
-    fits = np.stack([_fits(heard, lines, stretch, reach) for stretch in _STRETCHES])
-    shifts = np.arange(-reach, reach + 1) * VOICE_STEP
+    fits = np.stack([_fits(heard, lines, stretch) for stretch in _STRETCHES])
     peaks = [
-        _Timing(s, float(shifts[row.argmax()])) for s, row in zip(_STRETCHES, fits, strict=True)
+        _Timing(stretch, float(_SHIFTS[row.argmax()]))
+        for stretch, row in zip(_STRETCHES, fits, strict=True)
     ]
     best = peaks[fits.max(axis=1).argmax()]
-    # Timings that put the middle of the film in the same place share its peak: they are no rivals.
-    middle = lines[len(lines) // 2].middle
-    places = np.array(_STRETCHES)[:, None] * middle + shifts
-    drifts = np.abs(np.array(_STRETCHES) - best.stretch) * (lines[-1].end - lines[0].start) / 2
-    rivals = fits[np.abs(places - best(middle)) > _PEAK_WIDTH + drifts[:, None]]
-    if fits.max() <= _CLEAR_LEAD * max(rivals.max(), 0):
+    if fits[0, _REACH] >= _AS_GOOD * fits.max() > 0:
+        best = _AS_GIVEN  # Cues outlast their speech, so a range of shifts fits about as well.
+    elif fits.max() <= _CLEAR_LEAD * _best_rival(fits, best, lines):
         return None
+    else:  # A short clip can't tell 24 from 23.976 frames a second.
+        best = next(peak for peak in peaks if peak.apart(best, lines) <= _TOLERANCE / 2)
+    # Halves that disagree mean chance, or a cut of the film with other scenes in it.
     halves = (lines[: len(lines) // 2], lines[len(lines) // 2 :])
-    alone = (shifts[_fits(heard, half, best.stretch, reach).argmax()] for half in halves)
-    if any(abs(shift - best.shift) > _PEAK_WIDTH / 2 for shift in alone):
-        return None  # Chance, or a cut of the film with other scenes in it.
-    # A short clip can't tell 24 from 23.976 frames a second.
-    return next(peak for peak in peaks if peak.apart(best, lines) <= _TOLERANCE / 2)
+    alone = (_SHIFTS[_fits(heard, half, best.stretch).argmax()] for half in halves)
+    return best if all(abs(shift - best.shift) <= _PEAK_WIDTH / 2 for shift in alone) else None
 
 
-def _fits(heard: NDArray[np.float64], lines: Sequence[Line], stretch: float, reach: int) -> Floats:
-    """The correlation of speech and stretched cues, at each shift from ``-reach`` to ``reach``."""
-    shown = np.zeros(len(heard) + reach, dtype=np.float32)
+def _best_rival(fits: Floats, best: _Timing, lines: Sequence[Line]) -> float:
+    """Timings that agree with the best somewhere in the film share its peak, and are no rivals."""
+    stretches = np.array(_STRETCHES)[:, None]
+    middle, reach = (lines[0].start + lines[-1].end) / 2, (lines[-1].end - lines[0].start) / 2
+    apart = np.abs(stretches * middle + _SHIFTS - best(middle))
+    return float(
+        fits[apart > _PEAK_WIDTH + np.abs(stretches - best.stretch) * reach].max(initial=0)
+    )
+
+
+def _fits(heard: NDArray[np.float64], lines: Sequence[Line], stretch: float) -> Floats:
+    """The correlation of speech and stretched cues, at each of ``_SHIFTS``."""
+    shown = np.zeros(len(heard) + _REACH, dtype=np.float32)
     for line in lines:
         shown[round(line.start * stretch / VOICE_STEP) : round(line.end * stretch / VOICE_STEP)] = 1
-    size = 1 << (len(shown) + reach).bit_length()
+    size = 1 << (len(shown) + _REACH).bit_length()
     products = np.fft.irfft(np.fft.rfft(heard, size) * np.fft.rfft(shown, size).conj())
-    return np.roll(products, reach)[: 2 * reach + 1].astype(np.float32)
+    return np.roll(products, _REACH)[: len(_SHIFTS)].astype(np.float32)
 
 
 def _detrended(voice: Floats) -> NDArray[np.float64]:

@@ -16,7 +16,7 @@ from b2m_torch.video.thumbnails import Floats
 _CROPS = 3
 _LONGEST_GAP = 1.5  # The seconds for which a face may be hidden or missed.
 _FURTHEST_MOVE = 1.0  # In face sizes, with a doubling of size counted as one.
-_LEAST_EVIDENCE = 0.25  # The sum of scores above `_DOUBTFUL` that makes a track.
+_LEAST_EVIDENCE = 0.5  # Scores above `_DOUBTFUL`, summed: two sure sightings, or more weak ones.
 _DOUBTFUL = 0.7
 _JITTER = 2  # The pixels of a patch by which landmarks wander.
 _JPEG_QUALITY = 92

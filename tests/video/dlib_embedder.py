@@ -6,7 +6,6 @@ from pathlib import Path
 import dlib
 import torch
 
-NAME = f"{__name__}:DlibEmbedder"
 # The package itself can't be imported without pkg_resources.
 MODELS = Path(find_spec("face_recognition_models").origin).parent / "models"
 

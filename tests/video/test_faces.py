@@ -19,6 +19,7 @@ from b2m_torch.video.detector import FaceDetector
 from b2m_torch.video.scan import scan_video
 from b2m_torch.video.sheets import contact_sheets
 from b2m_torch.video.weak_labels import weak_labels
+from tests.test_devices import RejectMeta
 from tests.video import colour_embedder
 from tests.video.films import RATE, drawn_face, scan, settings, shot, view, with_faces, write_film
 
@@ -127,6 +128,12 @@ def test_another_decoder_or_device_gives_the_same(
     np.testing.assert_allclose(*times, atol=1e-4)
     assert np.multiply(other.embeddings(), footage.embeddings()).sum(axis=1).min() > 0.97
     assert names(name_faces([other.added_to(Episode(1))], [other], CAST, photos, changed)[0]) == WHO
+
+
+def test_no_tensor_is_made_on_the_default_device(film, photos, monkeypatch, tmp_path):
+    monkeypatch.setenv("B2M_CACHE", str(tmp_path / "cache"))
+    with torch.device("meta"), RejectMeta():
+        assert names(named(scan_video(film, 1, SETTINGS, silent), photos=photos)) == WHO
 
 
 def test_a_film_without_faces(tmp_path):

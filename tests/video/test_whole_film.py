@@ -9,9 +9,9 @@ import b2m_torch
 from b2m_torch.spans import locate
 from b2m_torch.story import Span
 from benchmarks.video_naming import track_accuracy
-from tests.video import dlib_embedder
 from tests.video.films import SOUND_RATE, soundtrack, speech, view, with_faces, write_film
 
+DLIB = "tests.video.dlib_embedder:DlibEmbedder"
 ACTORS = {"Martin": "Colin_Powell", "Oliver": "Tony_Blair", "Simon": "Hugo_Chavez"}
 CHAPTERS = [
     [
@@ -68,7 +68,7 @@ def shoot(path, faces):
 @pytest.mark.models
 def test_from_a_book_and_a_film_alone_to_chapters_and_names(data, tmp_path):
     shots = shoot(tmp_path / "film.mkv", data / "faces" / "lfw")
-    video = {"face_embedder": dlib_embedder.NAME, "speech_model": "openai/whisper-tiny"}
+    video = {"face_embedder": DLIB, "speech_model": "openai/whisper-tiny"}
     run = b2m_torch.align(
         book=write_book(tmp_path / "book.txt"),
         video=tmp_path / "film.mkv",
@@ -90,7 +90,7 @@ def test_from_a_book_and_a_film_alone_to_chapters_and_names(data, tmp_path):
 
 def test_names_with_a_quarter_of_the_labels_wrong_and_strangers_about(data):
     people = sorted((data / "faces" / "lfw").iterdir())
-    assert track_accuracy(people, dlib_embedder.NAME, draws=5) >= 0.9
+    assert track_accuracy(people, DLIB, draws=5) >= 0.9
 
 
 @pytest.mark.models
