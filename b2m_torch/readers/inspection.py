@@ -78,6 +78,7 @@ def _subtitles(path: Path, settings: ReadingSettings) -> Inspection:
         "sounds": len(sounds),
         "seconds": round(episode.span.end),
         "speakers": _by_frequency(line.speaker for line in episode.lines),
+        "notices": episode.notices,
     }
     return Inspection("subtitles", {"cues": cues, "sounds": sounds}, facts, cues[:_PREVIEW_ROWS])
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from b2m_torch.errors import InputError
 from b2m_torch.readers.plain_text import MEGABYTE, read_text
 from b2m_torch.readers.subtitles import subtitle_format
+from b2m_torch.readers.wikitext import without_wiki_markup
 from b2m_torch.readers.wrapping import is_hard_wrapped
 from b2m_torch.story import Direction, Episode
 from b2m_torch.text.sentences import ends_sentence
@@ -14,9 +15,9 @@ from b2m_torch.text.tokens import WORD
 
 MAX_BYTES = 10 * MEGABYTE
 
-_HEADING = re.compile(r"\s*(?:#{1,6} |==).*|.{1,80}\[\s?(?:edit|edit source)?\s?\]")
+_HEADING = re.compile(r"\s*(?:#{1,6} |==).*|.{1,80}\[\s?(?:edit(?: source| \| edit source)?)?\s?\]")
 _BULLET = re.compile(r"\s*(?:[-*•]|\d{1,3}[.)])\s+(?=[^a-z])")
-_FOOTNOTE_MARK = re.compile(r"\[(?:\d+|[a-z]|citation needed)\]")
+_FOOTNOTE_MARK = re.compile(r"\[(?:(?:note )?\d+|[a-z]|citation needed)\]")
 _TITLE_WORDS = 8
 
 
@@ -28,7 +29,7 @@ def read_recap(path: Path, episode: int) -> Episode:
     text = read_text(path, MAX_BYTES)
     if subtitle_format(text):
         raise InputError(path, "these are subtitles, not a recap: give them with --subtitles")
-    lines = [line.rstrip() for line in text.split("\n")]
+    lines = [line.rstrip() for line in without_wiki_markup(text).split("\n")]
     lines = [line if WORD.search(line) and not _HEADING.fullmatch(line) else "" for line in lines]
     paragraphs = [
         Direction(episode, start + 1, end + 1, _joined(lines[start:end]), "recap")

@@ -1,9 +1,14 @@
 """Reads every text and table. It is quick, so bad input is refused before any long work."""
 
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from math import inf
+from pathlib import Path
 from typing import TypedDict
 
 from b2m_torch.config import ReadingSettings
+from b2m_torch.errors import InputError
 from b2m_torch.readers.book import read_book
 from b2m_torch.readers.dataset import EpisodeFiles, Sources
 from b2m_torch.readers.file_lists import PathName, PathNames
@@ -11,6 +16,7 @@ from b2m_torch.readers.recaps import read_recap
 from b2m_torch.readers.subtitles import read_subtitles
 from b2m_torch.readers.tables import read_cast, read_labels, read_places, read_scenes, read_shots
 from b2m_torch.readers.transcripts import read_transcript
+from b2m_torch.spans import overlap
 from b2m_torch.story import Book, Character, Episode, Label, Place, Scene, Span
 
 
@@ -43,6 +49,15 @@ class Views:
     scenes: tuple[Scene, ...] = ()
     shots: tuple[Span, ...] = ()
 
+    @property
+    def extent(self) -> Span:
+        """What the episode's clock covers. A video that is not yet watched may be of any length."""
+        clock = self.subtitles or self.transcript or self.recap
+        if self.files.video and not (clock and clock.video):
+            return Span(self.files.number, 0, inf)
+        spans = [*self.scenes, *self.shots, *([clock.span] if clock else [])]
+        return Span(self.files.number, 0, max(span.end for span in spans))
+
 
 @dataclass(frozen=True, slots=True)
 class Inputs:
@@ -58,6 +73,7 @@ class Inputs:
 
 
 def read_inputs(sources: Sources, settings: ReadingSettings) -> Inputs:
+    """Read the files. Rows of a table that this run can't use are named in the book's notices."""
     book = read_book(sources.book, settings.heading_pattern)
     scenes = read_scenes(sources.scenes) if sources.scenes else ()
     shots = read_shots(sources.shots) if sources.shots else ()
@@ -72,15 +88,63 @@ def read_inputs(sources: Sources, settings: ReadingSettings) -> Inputs:
         for each in files
     )
     chapters = len(book.chapters)
-    return Inputs(
+    labels = read_labels(sources.labels, chapters) if sources.labels else ()
+    corrections = read_labels(sources.corrections, chapters) if sources.corrections else ()
+    notices = (
+        *_unused(sources.scenes, scenes, episodes),
+        *_unused(sources.shots, shots, episodes),
+        *_unused(sources.labels, labels, episodes),
+        *_unused(sources.corrections, corrections, episodes),
+    )
+    inputs = Inputs(
         sources,
-        book,
+        replace(book, notices=(*book.notices, *notices)),
         episodes,
         cast=read_cast(sources.cast) if sources.cast else None,
         places=read_places(sources.places) if sources.places else None,
-        labels=read_labels(sources.labels, chapters) if sources.labels else (),
-        corrections=read_labels(sources.corrections, chapters) if sources.corrections else (),
+        labels=labels,
+        corrections=corrections,
     )
+    check_corrections(inputs)
+    return inputs
+
+
+def check_corrections(inputs: Inputs) -> None:
+    """Refuse a correction that covers nothing of its episode, and a file that has none for the run.
+
+    A video's length is known only once it has been watched, so then this is worth a second call.
+    """
+    path, extents = inputs.sources.corrections, {v.files.number: v.extent for v in inputs.episodes}
+    if path is None or not inputs.corrections:
+        return
+    rows = [row for row in inputs.corrections if row.episode in extents]
+    if not rows:
+        episodes = ", ".join(map(str, extents))
+        raise InputError(
+            path, f"no row is for this run's episodes ({episodes}): correct the episodes"
+        )
+    for row in rows:
+        if not overlap(row, extent := extents[row.episode]):
+            raise InputError(
+                path,
+                f"this covers none of the episode, which ends at {extent.end:g}: "
+                "correct the times, or delete the row",
+                f"episode {row.episode} from {row.start:g} to {row.end:g}",
+            )
+
+
+def _unused(path: Path | None, rows: Sequence[Span], episodes: Sequence[Views]) -> Iterator[str]:
+    if path is None:
+        return
+    ends = {views.files.number: views.extent.end for views in episodes}
+    if absent := sorted({row.episode for row in rows} - set(ends)):
+        listed = ", ".join(map(str, absent))
+        yield f"{path.name}: rows were left out for episodes that this run lacks: {listed}"
+    # The last row may be for the credits, which come after the last spoken line.
+    late = Counter(row.episode for row in rows if row.start > ends.get(row.episode, inf))
+    for episode, count in late.items():
+        if count > 1:
+            yield f"{path.name}: {count} rows start after the end of episode {episode}"
 
 
 def _read_views(files: EpisodeFiles, settings: ReadingSettings) -> Views:

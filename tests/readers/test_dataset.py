@@ -71,6 +71,11 @@ def test_files_folders_and_globs(make, given):
             ["Show.s1.e5.mkv"],
             {2: ["b.S01E02.srt"], 5: ["a 1x05.srt", "Show.s1.e5.mkv"]},
         ),
+        (
+            ["Show.Season01.Episode04.srt"],
+            ["Season 1, Episode 4.mkv"],
+            {4: ["Show.Season01.Episode04.srt", "Season 1, Episode 4.mkv"]},
+        ),
         (["s02e01.srt", "s01e09.srt"], [], {1: ["s01e09.srt"], 2: ["s02e01.srt"]}),
         (["s01e04.srt"], ["rip.1920x1080.mkv"], {4: ["s01e04.srt", "rip.1920x1080.mkv"]}),
         (

@@ -14,10 +14,14 @@ _I_FOR_L = regex.compile(
     r"(?<=\p{Ll})(?<!\b(?:Ma?c|d[ei]))I+(?!\p{Lu})|(?<=(?:\p{Ll}|\b[Il])['’])II\b|(?<=\bA)II\b"
     r"|(?<=\b[BCFGPS])I(?=[aeiouy]\p{Ll})"
 )
-_L_AMONG_CAPITALS = regex.compile(r"(?<=\p{Lu})l(?=\p{Lu}{2}|\p{Lu}\b)|(?<=\p{Lu}{2})l(?!\p{Ll})")
+_L_AMONG_CAPITALS = regex.compile(
+    r"(?<=\p{Lu}|\b)l(?=\p{Lu}{2})|(?<=\p{Lu})l(?=\p{Lu}\b)|(?<=\p{Lu}{2})l(?!\p{Ll})"
+)
 # In English no word is "l", and none starts with l and one of these consonants.
 _L_FOR_I = regex.compile(
     r"(?<!\w|\w['’]|\d )l(?=['’](?:m|ll|ve|d)\b|(?![\w'’]|-(?![-lI])\w)|[cdfgmnrstv]|ll)"
+    # A spelling checker then capitalises the l that opens a sentence: "L'm", "Lt's".
+    r"|\bL(?=['’](?:m|ll|ve|d)\b|t['’]s\b|[fnst] \p{Ll})"
 )
 _OPENING_I = regex.compile(r"\bI([aeiouy]\p{Ll}+)")
 

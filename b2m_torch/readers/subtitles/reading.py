@@ -1,16 +1,16 @@
 """The steps from a subtitle file to an episode's cues."""
 
 from dataclasses import replace
-from datetime import timedelta
 from pathlib import Path
 
 from b2m_torch.config import ReadingSettings
 from b2m_torch.errors import InputError
 from b2m_torch.readers.plain_text import MEGABYTE, read_text
 from b2m_torch.readers.subtitles.adverts import without_adverts
-from b2m_torch.readers.subtitles.formats import Cue, parse_cues
+from b2m_torch.readers.subtitles.formats import parse_cues
 from b2m_torch.readers.subtitles.ocr import mend_ocr
 from b2m_torch.readers.subtitles.repeats import without_repeats
+from b2m_torch.readers.subtitles.strays import mend_strays
 from b2m_torch.readers.subtitles.voices import CaptionStyle
 from b2m_torch.story import Direction, Episode, Line
 
@@ -24,7 +24,7 @@ def read_subtitles(path: Path, episode: int, settings: ReadingSettings) -> Episo
     Its ``directions`` are the sound captions.
     """
     cues = without_adverts(parse_cues(read_text(path, MAX_BYTES), path, settings))
-    _check_times(cues, path)
+    cues, notices = mend_strays(cues, path)
     cues = without_repeats(sorted(cues, key=lambda cue: cue.start))
     texts = mend_ocr([cue.text for cue in cues])
     style = CaptionStyle(texts)
@@ -36,11 +36,4 @@ def read_subtitles(path: Path, episode: int, settings: ReadingSettings) -> Episo
         sounds += [Direction(episode, cue.start, cue.end, each, "sound") for each in caption.sounds]
     if not lines and not sounds:
         raise InputError(path, "no cue holds any words: use another subtitle file")
-    return Episode(episode, lines=tuple(lines), directions=tuple(sounds))
-
-
-def _check_times(cues: list[Cue], path: Path) -> None:
-    for cue in cues:
-        if cue.end < cue.start:
-            place = f"cue {cue.number} at {timedelta(seconds=int(cue.start))}"
-            raise InputError(path, "the cue ends before it starts: correct its times", place)
+    return Episode(episode, lines=tuple(lines), directions=tuple(sounds), notices=notices)

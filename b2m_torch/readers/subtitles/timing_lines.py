@@ -8,19 +8,29 @@ from pathlib import Path
 
 from b2m_torch.errors import InputError
 
+# One bad time in this many cues is a slip to mend. More, and the file is damaged.
+CUES_PER_STRAY = 200
+
 _TIME = r"(?:(\d{1,2}): ?)?(\d{1,2}): ?(\d{1,2})(?:[,.:] ?(\d{1,6}))?"
 _ARROW = r"(?:[-–—]{1,3} ?>|→)"
 TIMING_LINE = re.compile(rf"^[ \t]*{_TIME}[ \t]*{_ARROW}[ \t]*{_TIME}(?!\S)", re.MULTILINE)
 _MEANT_AS_TIMING = re.compile(r"\s*-?\d+:.*-->|\S*\s*-->\s*\d+:")
+_GLUED_WORDS = re.compile(r"(?<=[,.]\d{3})[^\s\d].*")
+_BACKWARD = "99:00:00.000 --> 00:00:00.000"
 
 
 def tidy_srt(text: str, path: Path) -> str:
-    """Also number the cues, as a cue's last line is taken for the next cue's number."""
+    """Also number the cues afresh, as a cue's last line is taken for the next cue's number."""
     lines = [line for line in _standard_lines(text, path) if line.strip()]
-    first = next((index for index, line in enumerate(lines) if TIMING_LINE.match(line)), None)
-    if first is not None and not (first and lines[first - 1].strip().isdigit()):
-        lines = [f"0\n{line}" if TIMING_LINE.match(line) else line for line in lines]
-    return "\n".join([*lines, "0"])
+    timings = {index for index, line in enumerate(lines) if TIMING_LINE.match(line)}
+    numbers = {index - 1 for index in timings if lines[index - 1].strip().isdigit()}
+    is_numbered = 2 * len(numbers) >= len(timings)
+    tidy = [
+        f"\n0\n{line}" if index in timings else line
+        for index, line in enumerate(lines)
+        if not (is_numbered and index in numbers)
+    ]
+    return "\n".join([*tidy, "", "0"])
 
 
 def tidy_vtt(text: str, path: Path) -> str:
@@ -35,15 +45,21 @@ def tidy_vtt(text: str, path: Path) -> str:
 
 
 def _standard_lines(text: str, path: Path) -> list[str]:
+    """A stray line that can't be read is made to run backwards, and is then mended as those are."""
     lines = text.split("\n")
+    readable, unreadable = 0, []
     for index, line in enumerate(lines):
-        timing = TIMING_LINE.match(line)
-        if timing:
+        if timing := TIMING_LINE.match(line):
             times = timing.groups(default="0")
             lines[index] = f"{_standard(*times[:4])} --> {_standard(*times[4:])}"
+            readable += 1
         elif _MEANT_AS_TIMING.match(line):
-            problem = "these times can't be read: write them as 00:01:02,500 --> 00:01:04,000"
-            raise InputError(path, problem, f"line {index + 1}")
+            glued = _GLUED_WORDS.search(line.partition("-->")[2])
+            lines[index] = f"{_BACKWARD}\n{glued[0]}" if glued else _BACKWARD
+            unreadable.append(index + 1)
+    if len(unreadable) > readable // CUES_PER_STRAY:
+        problem = "these times can't be read: write them as 00:01:02,500 --> 00:01:04,000"
+        raise InputError(path, problem, f"line {unreadable[0]}")
     return lines
 
 

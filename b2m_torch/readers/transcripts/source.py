@@ -3,6 +3,7 @@
 import regex
 
 from b2m_torch.readers.book.formats.gutenberg import END_MARK, START_MARK
+from b2m_torch.readers.wikitext import without_wiki_markup
 from b2m_torch.text.sentences import ends_sentence
 
 _NO_PART = regex.compile(
@@ -22,7 +23,7 @@ _INDENT = regex.compile(r"(?m)^[ \t]+")
 
 def script_lines(text: str) -> list[str]:
     """Every line of the file, without spaces at its end."""
-    text = _without_licence(text)
+    text = without_wiki_markup(_without_licence(text))
     text = _INDENT.sub(lambda indent: indent[0].expandtabs(), _ODD_SPACE.sub(" ", text))
     text = _NO_PART.sub(lambda match: _blank(match[0]), text)
     return [line.rstrip() for line in text.split("\n")]

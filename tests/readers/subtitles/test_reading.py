@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -196,6 +197,53 @@ def test_captions_that_grow_word_by_word(read):
 
 def test_a_thousand_identical_cues_stay_a_thousand(read):
     assert len(join_sentences(read(srt(*["Again."] * 1000)).lines)) == 1000
+
+
+WORDS = [f"This is line {number}." for number in range(1, 401)]
+FOURTH = "00:00:12,000 --> 00:00:14,000\n"
+
+
+@pytest.mark.parametrize(
+    ("timing", "start"),
+    [
+        ("00:00:12,000 --> 00:00:00,000\n", 12),
+        ("10:00:12,000 --> 00:00:14,000\n", 11),
+        ("00:00:12,000 --> 10:00:14,000\n", 12),
+        ("99:59:58,000 --> 99:59:59,000\n", 11),
+        ("-00:00:01,000 --> 00:00:14,000\n", 11),
+        ("00:00:1Z,000 --> 00:00:14,000\n", 11),
+        ("00:00:12,000 -->\n", 11),
+        (FOURTH.strip(), 11),
+    ],
+)
+def test_a_stray_time_in_a_long_file_is_mended_with_a_notice(read, timing, start):
+    episode = read(srt(*WORDS).replace(FOURTH, timing))
+    assert said(episode) == WORDS
+    assert (episode.lines[3].start, episode.lines[3].end) == (start, start + 3)
+    assert episode.span.end == 1202
+    (notice,) = episode.notices
+    assert notice.startswith("film.srt: ")
+    assert notice.endswith("cue 4")
+
+
+@pytest.mark.parametrize("end", ["00:00:00,000", "soon"])
+def test_many_bad_times_are_no_strays(read, end):
+    with pytest.raises(InputError, match=r"(cue 1 at|line 2:)"):
+        read(re.sub(r"--> .*", f"--> {end}", srt(*WORDS), count=3))
+
+
+def test_cue_numbers_are_never_taken_for_words(read):
+    assert said(read(srt("One.", "", "Three.", "1984").removeprefix("1\n"))) == [
+        "One.",
+        "Three.",
+        "1984",
+    ]
+
+
+def test_slips_that_a_spelling_checker_has_capitalised(read):
+    slips = ["L'm not the one.", "Lt's what you have.", "Lf you see Lt Hale.", "lLSE: Not that."]
+    right = ["I'm not the one.", "It's what you have.", "If you see Lt Hale.", "Ilse| Not that."]
+    assert said(read(srt(*slips))) == right
 
 
 @pytest.mark.parametrize(

@@ -282,3 +282,12 @@ def test_narration_and_titles_between_turns_are_not_spoken(read):
 def test_a_tab_after_the_name_marks_even_a_part_that_speaks_once(read):
     episode = read("ADA\tGo on,\n\tgo.\n\nFirst Lord\tIndeed.\n\nADA\tSo.\n")
     assert turns(episode) == ["Ada| Go on, go.", "First Lord| Indeed.", "Ada| So."]
+
+
+@pytest.mark.parametrize("label", ["'''{}:'''", ":'''[[{}]]''':"])
+def test_a_wiki_pages_source(read, label):
+    turns = [("Ada", "Is it far?"), ("Ben", "Past the mill."), ("Ada", "Then run.")]
+    text = "\n".join(f"{label.format(name)} {words}" for name, words in turns)
+    episode = read("{{Transcript\n|season=1}}\n" + text.replace("mill", "[[Old Mill|mill]]"))
+    assert [(turn.speaker, turn.text) for turn in episode.turns] == turns
+    assert episode.turns[0].start == 3
