@@ -68,7 +68,7 @@ class _Film:
         elif self.view != "scenes alone" and self.random.random() > WORDLESS_SHARE:
             self._say(stretch.paragraphs, fidelity)
         self.clock += self._silence(1.2)
-        self.present.append(self._who_is_in(stretch.paragraphs))
+        self.present.append(self._who_is_in(stretch))
         return Label(1, start, self.clock, stretch.chapter)
 
     def _say(self, paragraphs: Sequence[Paragraph], fidelity: float) -> None:
@@ -102,15 +102,21 @@ class _Film:
                 words.append(self.random.choice(self.random.choice(self.stock)[0].split()))
         return " ".join(words) or text
 
-    def _who_is_in(self, paragraphs: Sequence[Paragraph]) -> list[int]:
-        """Those whom the stretch names most, less some, and some who linger from earlier scenes."""
+    def _who_is_in(self, stretch: Stretch) -> list[int]:
+        """Those whom the stretch names most, less some, and some who linger from earlier scenes.
+
+        A novel stays with its leading figure, so films often invent what happens in their absence.
+        """
         counts: Counter[int] = Counter()
-        for paragraph in paragraphs:
+        for paragraph in stretch.paragraphs:
             counts.update(self.names.counts(paragraph.text))
-        named = [index for index, _ in counts.most_common(4) if self.random.random() < 0.75]
+        named = [index for index, _ in counts.most_common(5)]
         earlier = [index for scene in self.present[-6:] for index in scene]
-        lingering = [index for index in earlier if self.random.random() < 0.06]
-        return list(dict.fromkeys(named + lingering))
+        others = [index for index in named[1:] if self.random.random() < 0.8]
+        others += [index for index in earlier if self.random.random() < 0.04]
+        if stretch.chapter is None and self.random.random() < 0.5:
+            return [index for index in dict.fromkeys(others) if index not in named[:1]]
+        return list(dict.fromkeys(named[:1] + others))
 
     def _silence(self, typical_log: float) -> float:
         return self.random.lognormvariate(typical_log, 1.3)

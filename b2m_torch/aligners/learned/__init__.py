@@ -36,6 +36,4 @@ def align_learned(
 def segments_from(
     model: AlignmentModel, grid: Grid, best: ChapterScores, corrections: Sequence[Label] = ()
 ) -> list[Segment]:
-    ruled_out = forbidden(grid, corrections)
-    traits = model.adapt(grid, best.scores, ruled_out)
-    return decode(grid, model.chain(grid, best.scores, traits, ruled_out), best)
+    return decode(grid, model(grid, best.scores, forbidden(grid, corrections)), best)

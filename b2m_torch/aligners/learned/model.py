@@ -5,13 +5,12 @@ from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import normalize
 
 from b2m_torch.aligners.learned.chain import Chain
 from b2m_torch.aligners.learned.traits import Traits, estimate_traits, usual_traits
 from b2m_torch.cues.base import Cue, make_cue
 from b2m_torch.cues.grid import Grid
-
-ADAPTING_PASSES = 2
 
 Measured = Mapping[str, Tensor]
 """One block's features, by cue."""
@@ -29,6 +28,7 @@ class AlignmentModel(nn.Module):
         super().__init__()
         self.cues = nn.ModuleDict({name: make_cue(name) for name in cues})
         self.chain = Chain()
+        self.sharpness = nn.Buffer(torch.ones((), device="cpu"))
 
     @torch.no_grad()
     def measure(self, grid: Grid) -> Iterator[Measured]:
@@ -50,11 +50,20 @@ class AlignmentModel(nn.Module):
 
     @torch.no_grad()
     def adapt(self, grid: Grid, scores: Tensor, forbidden: Tensor | None = None) -> Traits:
-        """Estimate the title's traits, by aligning it under the last estimate."""
-        traits = usual_traits(grid)
-        for _ in range(ADAPTING_PASSES):
-            traits = estimate_traits(grid, scores, self.chain(grid, scores, traits, forbidden))
-        return traits
+        """Estimate the title's traits, by aligning it as if it were a usual one."""
+        first_pass = self.chain(grid, scores, usual_traits(grid), forbidden)
+        return estimate_traits(grid, scores, first_pass)
+
+    @torch.no_grad()
+    def forward(self, grid: Grid, scores: Tensor, forbidden: Tensor | None = None) -> Tensor:
+        """(spans, chapters + 1): the calibrated probability of each chapter and, last, of none."""
+        probabilities = self.chain(grid, scores, self.adapt(grid, scores, forbidden), forbidden)
+        return tempered(probabilities, self.sharpness)
+
+
+def tempered(probabilities: Tensor, sharpness: Tensor) -> Tensor:
+    """Flatten each row, keeping its order. The chain is too sure: neighbours share their errors."""
+    return normalize(probabilities**sharpness, p=1, dim=-1)
 
 
 def _best_passages(grid: Grid, scores: Tensor) -> Tensor:

@@ -79,4 +79,6 @@ def _trend(progress: Tensor, positions: Tensor, weights: Tensor) -> Tensor:
 
 def _course(positions: Tensor, line: Tensor, spread: Tensor | float) -> Tensor:
     near = torch.softmax(-(positions - line[:, None]).abs() / spread, 1) * len(positions)
-    return ((1 - _OFF_COURSE_SHARE) * near + _OFF_COURSE_SHARE).log()
+    odds = ((1 - _OFF_COURSE_SHARE) * near + _OFF_COURSE_SHARE).log()
+    # The best chapter gets 0: a narrow course is no evidence that a scene is in the book at all.
+    return odds - odds.amax(1, keepdim=True)
