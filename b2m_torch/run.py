@@ -58,9 +58,10 @@ class Run(Result):
 
     def chart(self, selection: "Selection | None" = None) -> "Chart":
         """The narrative chart: who is with whom, scene by scene."""
-        from b2m_torch.writers.figures import adaptation_chart
+        from b2m_torch.chart.effort import QUICK
+        from b2m_torch.writers.figures import adaptation_plot
 
-        return adaptation_chart(self, selection)
+        return adaptation_plot(self).chart(selection, effort=QUICK)
 
     def search(
         self,
@@ -150,7 +151,7 @@ def compare(*runs: Run | PathName, out: PathName | None = None) -> "Comparison":
     names = [run.name if isinstance(run, Run) else Path(run).resolve().name for run in runs]
     comparison = compare_results(loaded, names)
     if out is not None:
-        from b2m_torch.writers.figures import write_comparison
+        from b2m_torch.writers.comparison import write_comparison
 
         write_comparison(loaded, [each.name for each in comparison.adaptations], Path(out))
     return comparison

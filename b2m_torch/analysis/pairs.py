@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from b2m_torch.analysis.stretches import main_scene
 from b2m_torch.result import Result
-from b2m_torch.spans import group, overlap, overlapping
-from b2m_torch.story import Book, Line, Scene, Segment, Span
+from b2m_torch.spans import group
+from b2m_torch.story import Book, Line, Segment, Span
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,9 +55,3 @@ def prose_of(segment: Segment, book: Book) -> str:
     paragraphs = book.chapters[segment.chapter - 1].paragraphs
     chosen = paragraphs[segment.first_paragraph - 1 : segment.last_paragraph]
     return "\n".join(paragraph.text for paragraph in chosen)
-
-
-def main_scene(span: Span, scenes: tuple[Scene, ...]) -> Scene:
-    """The scene that shares the most time with a span, or else one with nobody in it."""
-    nobody = Scene(span.episode, span.start, span.end)
-    return max(overlapping(span, scenes), key=lambda scene: overlap(span, scene), default=nobody)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from b2m_torch.story import Book, Span
-from b2m_torch.text.wording import moment
+from b2m_torch.text.wording import from_to, moment
 
 _EPISODE_GAP = 5.0
 _TICK_ROOM = 70.0
@@ -53,8 +53,7 @@ class FilmAxis:
                 yield left + (value - episode.start) * self._scale, moment(value, self.timed)
 
     def describe(self, span: Span) -> str:
-        episode = f"Episode {span.episode}, " if len(self.episodes) > 1 else ""
-        return f"{episode}{moment(span.start, self.timed)} to {moment(span.end, self.timed)}"
+        return from_to(span, self.timed, in_series=len(self.episodes) > 1)
 
 
 class BookAxis:

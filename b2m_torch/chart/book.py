@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from b2m_torch.chart.columns import ChapterMark
-from b2m_torch.chart.narrative import Chart, narrative_chart
+from b2m_torch.chart.narrative import Chart, Plot
 from b2m_torch.chart.selection import Selection
 from b2m_torch.story import Book, Chapter, Character, Paragraph, Place, Scene
 from b2m_torch.text.cast_discovery import discover_cast
@@ -34,9 +34,14 @@ def book_chart(
 ) -> Chart:
     """Chart the book itself. An empty ``cast`` or ``places`` is discovered from its text."""
     cast, places = cast or discover_cast(book, ()), places or discover_places(book, ())
-    scenes = book_scenes(attribute_quotes(book, cast), cast, places)
+    plot = book_plot(attribute_quotes(book, cast), cast, places)
+    return plot.chart(selection, title=title or book.title)
+
+
+def book_plot(book: Book, cast: Sequence[Character], places: Sequence[Place]) -> Plot:
+    """The scenes of a book whose quotes have their speakers, ready to be charted."""
     marks = chapter_marks(book, [chapter.number for chapter, _ in _passages(book)])
-    return narrative_chart(scenes, cast, places, marks, selection, title=title or book.title)
+    return Plot(book_scenes(book, cast, places), cast, places, marks)
 
 
 def book_scenes(

@@ -8,13 +8,14 @@ Small bends are then made dearer, again and again, which merges each staircase i
 import numpy as np
 from numpy.typing import NDArray
 
+from b2m_torch.chart.effort import THOROUGH, Effort
 from b2m_torch.chart.weave import ABSENT, Integers, Weave
 
 _SPARE_HEIGHT = 1.3
-_PASSES, _STEPS = 8, 250
+_PASSES = 8
 
 
-def place_lines(weave: Weave, ranks: Integers) -> Integers:
+def place_lines(weave: Weave, ranks: Integers, effort: Effort = THOROUGH) -> Integers:
     """Each line's row, (columns, lanes), counted from 0 at the top. ``ranks`` gives their order."""
     rows = np.full(ranks.shape, ABSENT)
     column, lane = np.nonzero(ranks != ABSENT)
@@ -44,6 +45,7 @@ def place_lines(weave: Weave, ranks: Integers) -> Integers:
         weights=1 + weave.calm[on] / 2,
         stacked=np.flatnonzero(np.diff(owner) == 0),
         room=room,
+        steps=effort.steps,
     )
     # Whatever the solver left unfinished, no block may end up above the one before it.
     lift = owner * (room.max() + 1)
@@ -59,6 +61,7 @@ def _least_bending(
     weights: NDArray[np.floating],
     stacked: Integers,
     room: Integers,
+    steps: int,
 ) -> Integers:
     """How far each block drops, from 0 to its ``room``.
 
@@ -76,7 +79,7 @@ def _least_bending(
     drops, forces, prices = room / 2, np.zeros(len(tails)), weights
     for _ in range(_PASSES):
         lowest[bends], highest[bends] = -prices, prices
-        for _ in range(_STEPS):
+        for _ in range(steps):
             pull = np.bincount(tails, forces, blocks) - np.bincount(heads, forces, blocks)
             moved = np.minimum(np.maximum(drops + pace * pull, 0), room)
             ahead, drops = 2 * moved - drops, moved

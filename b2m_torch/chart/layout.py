@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import combinations, pairwise
 
 from b2m_torch.chart.columns import Column, Meeting
+from b2m_torch.chart.effort import Effort
 from b2m_torch.chart.heights import place_lines
 from b2m_torch.chart.ordering import order_lines
 from b2m_torch.chart.weave import weave
@@ -64,7 +65,7 @@ class Layout:
                 yield min(last, row), max(last, row)
 
 
-def lay_out(columns: Sequence[Column]) -> Layout:
+def lay_out(columns: Sequence[Column], effort: Effort) -> Layout:
     """Order the lines for the fewest crossings, then place them for the fewest bends."""
     woven = weave([[meeting.names for meeting in column.meetings] for column in columns])
     if woven.lanes > MOST_LINES_AT_ONCE:
@@ -72,7 +73,7 @@ def lay_out(columns: Sequence[Column]) -> Layout:
             f"{woven.lanes} lines would run side by side, and a chart holds {MOST_LINES_AT_ONCE}: "
             "choose fewer characters or episodes"
         )
-    grid = place_lines(woven, order_lines(woven)).tolist()
+    grid = place_lines(woven, order_lines(woven, effort), effort).tolist()
     unsorted: list[dict[str, int]] = [{} for _ in columns]
     for name, thread in woven.threads.items():
         for column in range(thread.start, thread.stop):

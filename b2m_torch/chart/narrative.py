@@ -1,7 +1,7 @@
 """The narrative chart: a line for each character, and lines together wherever they meet."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -9,6 +9,7 @@ from b2m_torch.chart.colours import Palette, make_palette
 from b2m_torch.chart.columns import ChapterMark, make_columns
 from b2m_torch.chart.convert import to_pdf, to_png
 from b2m_torch.chart.drawing import draw
+from b2m_torch.chart.effort import THOROUGH, Effort
 from b2m_torch.chart.layout import Layout, lay_out
 from b2m_torch.chart.selection import Selection, choose, ranked_cast, with_listed_names
 from b2m_torch.errors import SettingsError
@@ -88,33 +89,63 @@ def narrative_chart(
     too large to follow is cut to its main characters. Raises ``SettingsError`` for a filter that
     matches nothing.
     """
-    selection = selection or Selection()
-    scenes, regions = _with_listed_places(with_listed_names(scenes, cast), places)
-    marks = chapters or [None] * len(scenes)
-    _check_episodes(scenes, selection.episodes)
-    given = [
-        (index, scene, mark)
-        for index, (scene, mark) in enumerate(zip(scenes, marks, strict=True))
-        if not selection.episodes or scene.episode in selection.episodes
-    ]
-    charted = [scene for _, scene, _ in given]
-    everybody = ranked_cast(charted, cast)
-    shown = choose(everybody, charted, selection)
-    names = {character.name for character in shown}
-    columns = make_columns([(index, _only(names, scene), mark) for index, scene, mark in given])
+    return Plot(scenes, cast, places, chapters).chart(selection, title=title)
 
-    notices = []
-    if not everybody:
-        notices.append("no scene names its characters, so there are no lines")
-    elif len(shown) < len(everybody):
-        which = "" if selection.characters or selection.groups else ", those in most scenes"
-        notices.append(f"showing {len(shown)} of {len(everybody)} characters{which}")
-    if any(column.is_ambiguous for column in columns):
-        notices.append("scenes that start together and share a character are drawn as one")
-    palette = make_palette(shown, ranked_cast(scenes, cast), regions)
-    return Chart(
-        title or "Who is with whom", lay_out(columns), tuple(shown), palette, tuple(notices)
-    )
+
+class Plot:
+    """Scenes made ready for any number of charts, in which groups and regions keep their colours.
+
+    The arguments are those of ``narrative_chart``.
+    """
+
+    def __init__(
+        self,
+        scenes: Sequence[Scene],
+        cast: Sequence[Character] = (),
+        places: Sequence[Place] = (),
+        chapters: Sequence[ChapterMark | None] = (),
+    ) -> None:
+        self._scenes, self._regions = _with_listed_places(with_listed_names(scenes, cast), places)
+        self._cast = ranked_cast(self._scenes, cast)
+        self._marks = chapters or [None] * len(scenes)
+        self.episodes: dict[int, list[int]] = defaultdict(list)
+        for index, scene in enumerate(scenes):
+            self.episodes[scene.episode].append(index)
+
+    def chart(
+        self,
+        selection: Selection | None = None,
+        *,
+        title: str | None = None,
+        effort: Effort = THOROUGH,
+    ) -> Chart:
+        selection = selection or Selection()
+        indices = self._indices(selection.episodes)
+        scenes = [self._scenes[index] for index in indices]
+        everybody = ranked_cast(scenes, self._cast)
+        shown = choose(everybody, scenes, selection)
+        names = {character.name for character in shown}
+        columns = make_columns(
+            [(at, _only(names, self._scenes[at]), self._marks[at]) for at in indices]
+        )
+
+        notices = []
+        if not everybody:
+            notices.append("no scene names its characters, so there are no lines")
+        elif len(shown) < len(everybody):
+            which = "" if selection.characters or selection.groups else ", those in most scenes"
+            notices.append(f"showing {len(shown)} of {len(everybody)} characters{which}")
+        if any(column.is_ambiguous for column in columns):
+            notices.append("scenes that start together and share a character are drawn as one")
+        palette = make_palette(shown, self._cast, self._regions)
+        layout = lay_out(columns, effort)
+        return Chart(title or "Who is with whom", layout, tuple(shown), palette, tuple(notices))
+
+    def _indices(self, episodes: Sequence[int]) -> list[int]:
+        if missing := [episode for episode in episodes if episode not in self.episodes]:
+            listed = ", ".join(map(str, sorted(self.episodes)))
+            raise SettingsError(f"episode {missing[0]} has no scenes: choose among {listed}")
+        return sorted({at for each in episodes or self.episodes for at in self.episodes[each]})
 
 
 def _with_listed_places(
@@ -134,14 +165,6 @@ def _with_listed_places(
         spelling[location] = lineage[0]
         regions[lineage[0]] = lineage[-1]
     return [replace(scene, location=spelling.get(scene.location)) for scene in scenes], regions
-
-
-def _check_episodes(scenes: Sequence[Scene], wanted: Sequence[int]) -> None:
-    episodes = sorted({scene.episode for scene in scenes})
-    for episode in wanted:
-        if episode not in episodes:
-            listed = ", ".join(map(str, episodes))
-            raise SettingsError(f"episode {episode} has no scenes: choose among {listed}")
 
 
 def _only(names: set[str], scene: Scene) -> Scene:

@@ -2,40 +2,39 @@
 
 The problem is NP-hard. A population of layouts is improved by ruin and repair: each loses a random
 share of its lines, every line is rerouted exactly, and the result is spliced with its parent and a
-neighbour. Effort is counted in work, never in time, so a story always gets the same chart.
+neighbour.
 """
 
 import numpy as np
 
+from b2m_torch.chart.effort import THOROUGH, Effort
 from b2m_torch.chart.reroute import remove, reroute
 from b2m_torch.chart.splice import splice
 from b2m_torch.chart.weave import ABSENT, Integers, Weave
 
 _RUINED_SHARE = (0.15, 0.9)
-_FEWEST_LAYOUTS, _MOST_LAYOUTS = 2, 32
+_FEWEST_LAYOUTS = 2
 # Work is counted in pairs of gaps. Passing a column costs this much besides, however small it is,
 # so layouts are nearly free until their pairs are as many.
 _COLUMN_WORK = 12_000
-_WORK = 400_000_000
-_FEWEST_ROUNDS, _MOST_ROUNDS = 8, 40
-_PATIENCE = 12
+_MOST_ROUNDS, _PATIENCE = 40, 12
 _TIDY_ROUNDS = 2
 
 
-def order_lines(weave: Weave, seed: int = 0) -> Integers:
+def order_lines(weave: Weave, effort: Effort = THOROUGH) -> Integers:
     """Each line's place from the top, (columns, lanes), with every scene's lines adjacent."""
     if not weave.threads:
         return weave.bundle
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(0)
     essentials, stand_in = weave.essentials()
-    best = _search(essentials, random)
+    best = _search(essentials, effort, random)
     for _ in range(_TIDY_ROUNDS):
         _sweep(best, essentials, random, tidy=True)
     return best[stand_in, :, 0]
 
 
-def _search(weave: Weave, random: np.random.Generator) -> Integers:
-    layouts, rounds = _effort(weave)
+def _search(weave: Weave, effort: Effort, random: np.random.Generator) -> Integers:
+    layouts, rounds = _plan(weave, effort)
     parents = np.full((*weave.bundle.shape, layouts), ABSENT, np.int16)
     _sweep(parents, weave, random)
     fewest, stale = np.inf, 0
@@ -60,10 +59,10 @@ def _sweep(ranks: Integers, weave: Weave, random: np.random.Generator, tidy: boo
         reroute(ranks, threads[index], weave, random, tidy)
 
 
-def _effort(weave: Weave) -> tuple[int, int]:
+def _plan(weave: Weave, effort: Effort) -> tuple[int, int]:
     """How many layouts to keep, and for how many rounds at most."""
     pairs = weave.lanes**2
-    layouts = min(max(_COLUMN_WORK // pairs, _FEWEST_LAYOUTS), _MOST_LAYOUTS)
+    layouts = min(max(_COLUMN_WORK // pairs, _FEWEST_LAYOUTS), effort.most_layouts)
     passed = sum(thread.stop - thread.start for thread in weave.threads.values())
-    rounds = _WORK // (passed * (_COLUMN_WORK + layouts * pairs))
-    return layouts, min(max(rounds, _FEWEST_ROUNDS), _MOST_ROUNDS)
+    rounds = effort.work // (passed * (_COLUMN_WORK + layouts * pairs))
+    return layouts, min(max(rounds, effort.fewest_rounds), _MOST_ROUNDS)

@@ -1,7 +1,8 @@
-"""From a table of scenes, or a book, to a narrative chart's files. Nothing here needs torch."""
+"""From a table of scenes, a run or a book to a narrative chart's files. None needs torch."""
 
 import logging
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from b2m_torch.chart import (
@@ -25,6 +26,8 @@ from b2m_torch.readers.tables import (
     read_scenes,
 )
 from b2m_torch.story import Book
+from b2m_torch.writers import stored
+from b2m_torch.writers.figures import adaptation_plot
 
 FORMATS: dict[str, tuple[str, Callable[[Chart], bytes]]] = {
     "svg": ("chart.svg", lambda chart: chart.svg().encode()),
@@ -47,20 +50,25 @@ def chart_file(
     selection: Selection | None = None,
     title: str | None = None,
 ) -> Chart:
-    """Chart a table of scenes or, if ``file`` is a book, the book itself.
+    """Chart a table of scenes, a run folder or, if ``file`` is a book, the book itself.
 
-    ``cast`` and ``places`` default to the tables of those names beside ``file``. A ``chapter``
-    column in the scenes gives the band of chapters, and ``book`` their titles and keywords.
+    ``cast`` and ``places`` default to the tables of those names beside ``file``, or in the run. A
+    table's ``chapter`` column gives the band of chapters, and ``book`` their titles and keywords.
     """
     path = Path(file)
-    cast, places = cast or _beside(path, "cast"), places or _beside(path, "places")
+    folder = path if path.is_dir() else path.parent
+    cast, places = cast or _table_in(folder, "cast"), places or _table_in(folder, "places")
     characters = read_cast(Path(cast)) if cast else ()
     sites = read_places(Path(places)) if places else ()
     if path.suffix.lower() in (*TABLE_SUFFIXES, *SPREADSHEET_SUFFIXES):
         marks = _chapters(path, read_book([Path(book)]) if book else None)
         chart = narrative_chart(read_scenes(path), characters, sites, marks, selection, title=title)
     elif book:
-        raise SettingsError(f"{path} is charted as a book already: leave --book out")
+        raise SettingsError(f"{path} is no table of scenes, and needs no book: leave --book out")
+    elif path.is_dir():
+        run = stored.load(path)
+        run = replace(run, story=replace(run.story, cast=characters, places=sites))
+        chart = adaptation_plot(run).chart(selection, title=title)
     else:
         chart = book_chart(read_book([path]), characters, sites, selection, title=title)
     for notice in chart.notices:
@@ -81,11 +89,9 @@ def save_chart(
     return [Path(folder, name) for name in writers]
 
 
-def _beside(path: Path, stem: str) -> Path | None:
+def _table_in(folder: Path, stem: str) -> Path | None:
     names = {stem + suffix for suffix in TABLE_SUFFIXES}
-    return next(
-        (each for each in sorted(path.parent.glob("*")) if each.name.lower() in names), None
-    )
+    return next((each for each in sorted(folder.glob("*")) if each.name.lower() in names), None)
 
 
 def _chapters(scenes: Path, book: Book | None) -> list[ChapterMark | None]:

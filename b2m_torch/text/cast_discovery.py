@@ -6,7 +6,8 @@ from dataclasses import replace
 from itertools import chain
 
 from b2m_torch.story import Book, Character, Episode
-from b2m_torch.text.lexicon import ROLES, TITLES
+from b2m_torch.text.language import language_of
+from b2m_torch.text.lexicon import COMMON_WORDS, ROLES, TITLES
 from b2m_torch.text.name_merging import merge_names
 from b2m_torch.text.name_parts import NameParts
 from b2m_torch.text.people import Form, Person
@@ -16,6 +17,7 @@ from b2m_torch.text.tokens import word_set
 
 MIN_MENTIONS = 3
 MIN_TURNS = 2
+MIN_SPEECHES = 3
 # The least ``like_person`` of somebody with no title, in all and for each mention.
 MIN_PERSON_USE = 2.0
 MIN_PERSON_RATE = 0.15
@@ -40,11 +42,12 @@ def discover_cast(book: Book, episodes: Sequence[Episode]) -> tuple[Character, .
     people.sort(key=lambda person: -person.mentions / mentions - person.appearances / appearances)
 
     named = [(person, _main_form(person)) for person in people]
+    article = "The " if language_of(book) in ("en", None) else ""
     families = Counter(_family(person) for person in people)
     return tuple(
         Character(
-            _written(main),
-            tuple(_written(form) for form in person.forms if form is not main),
+            _written(main, article),
+            tuple(_written(form, article) for form in person.forms if form is not main),
             _family(person) if families[_family(person)] > 1 else None,
         )
         for person, main in named
@@ -55,7 +58,7 @@ def _forms(book: Book, episodes: Sequence[Episode]) -> list[Form]:
     """Every name that may be a person's: in the texts, among the speakers and in the scenes."""
     spoken = (line.text for each in episodes for line in each.lines)
     told = (direction.text for each in episodes for direction in each.directions)
-    names = find_proper_names(chain(paragraphs_of(book), spoken, told))
+    names = find_proper_names(paragraphs_of(book), chain(spoken, told))
     listed = Counter(
         name for each in episodes for scene in each.scenes for name in scene.characters
     )
@@ -95,6 +98,9 @@ def _may_be_person(key: Key, name: ProperName) -> bool:
         return speaks > 1 + name.uses["a"] / 2
     if TITLES.issuperset(key):
         return False
+    # Verse gives a capital to any word, and "St. James's" is a place.
+    if (COMMON_WORDS.issuperset(key) or key[0] == "st") and speaks < MIN_SPEECHES:
+        return False
     if name.uses["inside"] > 1 and name.like_place > name.like_person:
         return False
     if has_place_noun(key):
@@ -130,10 +136,10 @@ def _main_form(person: Person) -> Form:
     )
 
 
-def _written(form: Form) -> str:
+def _written(form: Form, article: str) -> str:
     name = form.name
     has_article = not form.listed and name.uses["the"] > name.count / 2
-    return f"The {name.text}" if has_article else name.text
+    return article + name.text if has_article else name.text
 
 
 def _family(person: Person) -> str | None:

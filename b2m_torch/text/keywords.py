@@ -5,25 +5,10 @@ import math
 from collections import Counter
 
 from b2m_torch.story import Book, Chapter
-from b2m_torch.text.tokens import tokenize, word_set
+from b2m_torch.text.lexicon import COMMON_WORDS
+from b2m_torch.text.tokens import tokenize
 
 _SHORTEST = 3
-# In a book of few or short chapters, TF-IDF alone lets these through.
-_COMMON = word_set(
-    """about above after again against all almost along already also always among and another any
-    anything are around away back because been before behind being between both but call called
-    calling came can come could did does doing done down each else enough even ever every for found
-    from gave get give going gone good got great had has have having her here herself him himself
-    his how into its just knew know last left less let like little long look looked looking made
-    make many may mean might more most much must myself never next nobody none nor not nothing now
-    off once one only other ought our out over own perhaps put quite rather said same saw say see
-    seemed seen shall she should since sir some something still such sure take tell than that the
-    their them then there these they thing things think this those though thought three through till
-    told too took two under until upon very want was way well went were what when where whether
-    which while who whom whose why will with without would yes yet you your aussi avait avec avez
-    bien cela ces cette comme dans des dit donc elle est était être fait ils les leur lui mais même
-    nous par pas plus pour que qui ses son sont sur tout une vous"""
-)
 
 
 def chapter_keywords(book: Book, count: int = 5) -> list[tuple[str, ...]]:
@@ -56,6 +41,9 @@ def _word_counts(chapter: Chapter) -> Counter[str]:
 
 
 def _is_telling(word: str) -> bool:
-    """False for common words, contractions, numbers and short words in the Latin alphabet."""
+    """False for common words, contractions, numbers and short words in the Latin alphabet.
+
+    In a book of few or short chapters, TF-IDF alone would let these through.
+    """
     is_short = len(word) < _SHORTEST and word.isascii()
-    return not (word in _COMMON or "'" in word or word.isdigit() or is_short)
+    return not (word in COMMON_WORDS or "'" in word or word.isdigit() or is_short)

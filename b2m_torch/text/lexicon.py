@@ -1,4 +1,4 @@
-"""The small words around names, folded and without accents. Mostly English and French."""
+"""Word lists, in lower case. Mostly English and French."""
 
 from b2m_torch.text.tokens import word_set
 
@@ -89,6 +89,8 @@ PLACE_ENDINGS = word_set(
 PLACE_OPENINGS = word_set(
     "castle fort port mount lake cape isle hotel rue chateau mont lac ile pont quai"
 )
+# The months that are also people's names.
+MONTHS = word_set("march april may august")
 # Capitalised, and still nobody and nowhere.
 NOT_NAMES = word_set(
     """i o and but who then when so oh ah ok okay yes no he she it we you they god gods heaven
@@ -96,6 +98,21 @@ NOT_NAMES = word_set(
     saturday sunday january february june july september october november december chapter english
     french german italian spanish latin greek russian american british irish scotch indian chinese
     majesty highness excellency honour lordship ladyship altesse"""
+)
+COMMON_WORDS = word_set(
+    """about above after again against all almost along already also always among and another any
+    anything are around away back because been before behind being between both but call called
+    calling came can come could did does doing done down each else enough even ever every for found
+    from gave get give going gone good got great had has have having her here herself him himself
+    his how into its just knew know last left less let like little long look looked looking made
+    make many may mean might more most much must myself never next nobody none nor not nothing now
+    off once one only other ought our out over own perhaps put quite rather said same saw say see
+    seemed seen shall she should since sir some something still such sure take tell than that the
+    their them then there these they thing things think this those though thought three through till
+    told too took two under until upon very want was way well went were what when where whether
+    which while who whom whose why will with without would yes yet you your aussi avait avec avez
+    bien cela ces cette comme dans des dit donc elle est était être fait ils les leur lui mais même
+    nous par pas plus pour que qui ses son sont sur tout une vous"""
 )
 
 

@@ -101,6 +101,7 @@ class _People:
         title, new = form.parts.title, Person.called(form)
         namesakes = self._by_given[form.parts.proper[0]]
         bearers = [each for each in dict.fromkeys(namesakes) if each.forms and each.may_be(new)]
+        bearers = [each for each in bearers if not each.comes_late]
         if title:
             titled = [person for person in bearers if title in person.titles]
             bearers = titled or (bearers if title in GIVEN_NAME_TITLES else [])

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Literal, TypeVar
+from typing import Literal, Self, TypeVar
 
 import regex
 
-from b2m_torch.story import Character
+from b2m_torch.story import Character, Story
 from b2m_torch.text.lexicon import TITLES, titles_clash
 from b2m_torch.text.name_parts import NameParts
 from b2m_torch.text.phrases import Key, PhraseFinder, is_short_form, name_key, name_words, word_key
@@ -68,10 +68,19 @@ class NameIndex:
         lower_case = (name_key(name) for name in written if "".join(name_words(name)).islower())
         self._finder = PhraseFinder(self._bearers, any_case=lower_case)
 
-        self._prominence: Counter[int] = Counter()
-        for label, times in Counter(appearances).items():
-            if len(bearers := self.bearers(label)) == 1:
-                self._prominence[bearers[0]] += times
+        self._prominence = self._tally(appearances)
+        self._quoted: Counter[int] = Counter()
+
+    @classmethod
+    def of(cls, story: Story) -> Self:
+        """The index of a story's cast, which knows who appears in it and who speaks in its book."""
+        speech = (part for each in story.episodes for part in each.turns or each.lines)
+        speakers = (part.speaker for part in speech if part.speaker)
+        listed = (name for scene in story.scenes for name in scene.characters)
+        index = cls(story.cast, [*speakers, *listed])
+        paragraphs = (each for chapter in story.book.chapters for each in chapter.paragraphs)
+        index._quoted = index._tally(q.speaker for p in paragraphs for q in p.quotes if q.speaker)
+        return index
 
     def mentions(self, text: str) -> list[Mention]:
         """The names in a text, in order. A title before a name is part of its mention."""
@@ -109,7 +118,16 @@ class NameIndex:
         bearers = self.bearers(label)
         if len(bearers) <= 1:
             return next(iter(bearers), None)
-        return dominant(bearers, self._prominence.__getitem__)
+        # Where a transcript says only JON, the book tells which of the Jons does the talking.
+        seen = max(self._prominence[index] for index in bearers) >= DOMINANCE
+        return dominant(bearers, (self._prominence if seen else self._quoted).__getitem__)
+
+    def _tally(self, labels: Iterable[str]) -> Counter[int]:
+        tally: Counter[int] = Counter()
+        for label, times in Counter(labels).items():
+            if len(bearers := self.bearers(label)) == 1:
+                tally[bearers[0]] += times
+        return tally
 
     def _look_up(self, title: str | None, key: Key) -> tuple[Kind, tuple[int, ...]]:
         kind, bearers = self._bearers[key]

@@ -70,6 +70,11 @@ class Person:
         return any(form.listed for form in self.forms)
 
     @property
+    def comes_late(self) -> bool:
+        """Whether their given name was somebody else's long before they were heard of."""
+        return not self.appearances and all(form.name.comes_late for form in self.forms)
+
+    @property
     def is_woman(self) -> bool | None:
         """Told by titles, else by the pronouns that follow. None where neither tells."""
         if self.titles & (MEN_TITLES | WOMEN_TITLES):

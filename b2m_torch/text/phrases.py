@@ -74,16 +74,18 @@ class PhraseFinder:
 
     def _longest(self, text: str, first: str, end: int) -> tuple[int, Key] | None:
         longest = None
-        word = first
+        word = last = first
         key: Key = (word_key(first),)
         while True:
-            capitals = not (first[0].islower() or word[0].islower())
+            capitals = not (first[0].islower() or last[0].islower())
             if key in (self._keys if capitals else self._any_case):
                 longest = end, key
             following = _NEXT_PIECE.match(text, end) if key in self._prefixes else None
             if not following or (following[1] and not is_short_form(word)):
                 return longest
             word, end = following[2], following.end()
+            if following[0][0] != "-":  # "Tiger-lily" and "Min-jun" need only the one capital.
+                last = word
             key = (*key, word_key(word))
 
 

@@ -7,22 +7,13 @@ from string import capwords
 import regex
 
 from b2m_torch.story import Book, Episode, Place
-from b2m_torch.text.lexicon import TITLES
+from b2m_torch.text.lexicon import MONTHS, TITLES
 from b2m_torch.text.phrases import Key, PhraseFinder, name_key
-from b2m_torch.text.proper_names import (
-    ProperName,
-    find_proper_names,
-    has_place_noun,
-    paragraphs_of,
-)
-from b2m_torch.text.tokens import word_set
+from b2m_torch.text.proper_names import ProperName, find_proper_names, has_place_noun, paragraphs_of
 
 MIN_MENTIONS = 2
 # The share of a name's mentions that must follow "in", "at", "to" and the like.
 MIN_PLACE_USE = 0.2
-
-# These follow "in" as places do. People have such names too, so only places leave them out.
-_MONTHS = word_set("march april may august")
 
 _SET_HEADING = regex.compile(r"(?i)^\W*\d*\W*(?:(?:INT|EXT|EST|I/E)\b[./ ]*)+[-–— ]*(.+)")
 _HEADING_PARTS = regex.compile(r"\s+[-–—]+\s+|\s*(?:--|—|[,(#])\s*")
@@ -110,7 +101,7 @@ def _is_place(key: Key, name: ProperName) -> bool:
         return True
     is_plain_word = name.is_word and len(key) == 1 and not uses["the"]
     is_person = key[0] in TITLES or uses["speaks"] >= max(uses["inside"], 1)
-    if is_plain_word or is_person or key[0] in _MONTHS:
+    if is_plain_word or is_person or key[0] in MONTHS:
         return False
     # People are gone "to" and looked "at" as well, so those alone must happen once more.
     least = MIN_MENTIONS if uses["inside"] else MIN_MENTIONS + 1

@@ -1,9 +1,10 @@
 """Every capitalised name in a text, with a tally of how it is used. Needs no model."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import dropwhile
 from typing import Literal, NamedTuple
 
 import regex
@@ -11,6 +12,7 @@ import regex
 from b2m_torch.story import Book
 from b2m_torch.text.lexicon import (
     ARTICLES,
+    MONTHS,
     NOT_NAMES,
     PLACE_ENDINGS,
     PLACE_OPENINGS,
@@ -24,7 +26,7 @@ from b2m_torch.text.tokens import word_set
 Use = Literal["speaks", "acts", "owns", "addressed", "inside", "reached", "the", "a", "he", "she"]
 
 _SHORT_FORMS = "|".join(sorted(form.title() for form in SHORT_FORMS))
-_WORD = r"\p{Lu}(?:['’]\p{Lu})?\p{Ll}[\p{L}\p{M}]*+(?:-\p{Lu}[\p{L}\p{M}]++)?"
+_WORD = r"\p{Lu}(?:['’]\p{Lu})?\p{Ll}[\p{L}\p{M}]*+(?:-\p{L}[\p{L}\p{M}]++)?"
 _ABBREVIATION = rf"(?:{_SHORT_FORMS}|[\p{{Lu}}--I])\.[ ]"
 _LINK = r"(?:[ ](?:(?:de|du|van|von|de[ ]la)[ ]|d['’])?|['’]s[ ])"
 _PRONOUNS: dict[str, Use] = {
@@ -42,6 +44,7 @@ _POSSESSIVE = regex.compile(r"['’]s ")
 _NEVER_FIRST = ARTICLES | NOT_NAMES
 _FORMS_OF_ADDRESS = word_set("your his her my votre")  # As in "Your Grace".
 _CONTEXT = 24
+_WELL_KNOWN = 20  # In mentions.
 _SAID_THE = "said the"
 
 _USE_AFTER: dict[str, Use] = {
@@ -63,12 +66,15 @@ class ProperName:
     """A name in its commonest spelling, how often it stands in the text, and how it is used.
 
     ``is_word`` says that the text has its first or last word more often in lower case.
+    ``comes_late`` says that its given name was well known before it first stood whole, and that
+    its surname never is.
     """
 
     text: str
     count: int
     uses: Counter[Use]
     is_word: bool = False
+    comes_late: bool = False
 
     @property
     def like_person(self) -> float:
@@ -91,17 +97,16 @@ def has_place_noun(key: Key) -> bool:
     return key[-1] in PLACE_ENDINGS or key[0] in PLACE_OPENINGS
 
 
-def find_proper_names(texts: Iterable[str]) -> dict[Key, ProperName]:
-    """The names in some paragraphs, the commonest first.
+def find_proper_names(*works: Iterable[str]) -> dict[Key, ProperName]:
+    """The names in the paragraphs of some works, the commonest first.
 
     A word that opens a sentence counts only if the text gives it a capital elsewhere too.
     """
-    text = "\n".join(texts)
-    words = Counter(text.split())
-    sightings = Counter(
-        _Sighting(found[1], _word_before(text, found.start()), found[2], found[3])
-        for found in _RUN.finditer(text)
-    )
+    texts = ["\n".join(paragraphs) for paragraphs in works]
+    words, sightings = Counter[str](), Counter[_Sighting]()
+    for own_words, own_sightings in map(_survey, texts):
+        words.update(own_words)
+        sightings.update(own_sightings)
     spellings: dict[Key, Counter[str]] = defaultdict(Counter)
     uses: dict[Key, Counter[Use]] = defaultdict(Counter)
     for sighting, times in _without_openers(sightings, words):
@@ -111,11 +116,11 @@ def find_proper_names(texts: Iterable[str]) -> dict[Key, ProperName]:
             for use in _uses(sighting):
                 uses[key][use] += times
 
-    names = {}
+    names, text = {}, "\n".join(texts)
     for key, written in sorted(spellings.items(), key=lambda item: -item[1].total()):
         name, count = written.most_common(1)[0][0], written.total()
         is_word = any(words[word] > count for word in (key[0], key[-1]) if word not in TITLES)
-        names[key] = ProperName(name, count, uses[key], is_word)
+        names[key] = ProperName(name, count, uses[key], is_word, _comes_late(name, text, spellings))
     return names
 
 
@@ -129,6 +134,24 @@ class _Sighting(NamedTuple):
 
 
 _key = lru_cache(maxsize=1 << 14)(name_key)
+
+
+@lru_cache(maxsize=2)  # The cast, the places and the speakers are all sought in one book.
+def _survey(text: str) -> tuple[Counter[str], Counter[_Sighting]]:
+    return Counter(text.split()), Counter(
+        _Sighting(found[1], _word_before(text, found.start()), found[2], found[3])
+        for found in _RUN.finditer(text)
+    )
+
+
+def _comes_late(name: str, text: str, spellings: Mapping[Key, Counter[str]]) -> bool:
+    """True for a Mary King who first turns up halfway through the book of another Mary."""
+    words = list(dropwhile(lambda word: word_key(word.rstrip(".")) in TITLES, name.split(" ")))
+    if len(words) < 2 or spellings.get(_key(words[0]), Counter()).total() < _WELL_KNOWN:
+        return False
+    before = text.count(words[0], 0, text.find(" ".join(words)))
+    is_known_family = text.count(words[-1]) >= _WELL_KNOWN
+    return not is_known_family and before >= max(_WELL_KNOWN, text.count(words[0]) / 3)
 
 
 def _word_before(text: str, start: int) -> str:
@@ -166,7 +189,8 @@ def _without_openers(
         )
         if first.lower() in _FORMS_OF_ADDRESS:
             continue
-        if first.lower() in _NEVER_FIRST or not opens_name:
+        is_date = first.lower() in MONTHS and before.lower() == "in"
+        if first.lower() in _NEVER_FIRST or is_date or not opens_name:
             name, before = rest, first.lower()
         if _POSSESSIVE.search(name) and not has_place_noun(_key(name)):
             continue
@@ -207,9 +231,4 @@ def _uses(sighting: _Sighting) -> Iterator[Use]:
 def _use_as_subject(verb: str) -> Use | None:
     if verb in SPEECH_VERBS:
         return "speaks"
-    return "acts" if is_past_verb(verb) else None
-
-
-def is_past_verb(word: str) -> bool:
-    """Whether a word looks like a verb of narration, in English or French."""
-    return word in _PAST_VERBS or word.endswith(("ed", "ait"))
+    return "acts" if verb in _PAST_VERBS or verb.endswith(("ed", "ait")) else None

@@ -23,5 +23,10 @@ def one_line(text: str) -> str:
 def stretch(span: Span, story: Story) -> str:
     """Such as "Episode 2, 0:12:03 to 0:13:10". A film's only episode is not named."""
     timed = all(episode.timed for episode in story.episodes if episode.number == span.episode)
-    episode = f"Episode {span.episode}, " if len(story.episodes) > 1 else ""
+    return from_to(span, timed, in_series=len(story.episodes) > 1)
+
+
+def from_to(span: Span, timed: bool, *, in_series: bool) -> str:
+    """``stretch`` for one who has no story at hand."""
+    episode = f"Episode {span.episode}, " if in_series else ""
     return f"{episode}{moment(span.start, timed)} to {moment(span.end, timed)}"

@@ -4,7 +4,6 @@ Phrases that both texts hold equally often pin them together, as in a patience d
 between two pins is short, and is compared longest block first.
 """
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
@@ -13,6 +12,8 @@ from itertools import count
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
+
+from b2m_torch.ops.rise import heaviest_rise
 
 PHRASE_WORDS = 4
 # Two stretches that share no phrase and span more pairs of words than this are unrelated.
@@ -45,25 +46,6 @@ def common_blocks(one: Sequence[str], other: Sequence[str]) -> list[Block]:
     return sorted(blocks)
 
 
-def longest_rise(values: Sequence[int]) -> list[int]:
-    """The positions of a longest subsequence that never falls."""
-    tops: list[int] = []
-    ends: list[int] = []
-    previous = []
-    for position, value in enumerate(values):
-        length = bisect_right(tops, value)
-        previous.append(ends[length - 1] if length else -1)
-        if length == len(tops):
-            tops.append(value)
-            ends.append(position)
-        else:
-            tops[length], ends[length] = value, position
-    positions = ends[-1:]
-    while positions and previous[positions[-1]] >= 0:
-        positions.append(previous[positions[-1]])
-    return positions[::-1]
-
-
 def _pins(one: Words, other: Words) -> list[Block]:
     """Pair the n-th use of a phrase with its n-th use, and keep the most pairs in order."""
     (here, starts), (there, other_starts) = _phrases(one), _phrases(other)
@@ -76,7 +58,7 @@ def _pins(one: Words, other: Words) -> list[Block]:
     # Within a run of phrases, those that lie end to end say as much as all.
     breaks = (np.diff(pairs, prepend=-2, append=-2) != 1).any(0)
     lefts, rights = pairs[:, breaks[:-1] | breaks[1:] | (pairs[0] % PHRASE_WORDS == 0)].tolist()
-    return list(_joined((lefts[at], rights[at]) for at in longest_rise(rights)))
+    return list(_joined((lefts[at], rights[at]) for at in heaviest_rise(rights)))
 
 
 def _phrases(words: Words) -> tuple[NDArray[np.int64], NDArray[np.intp]]:

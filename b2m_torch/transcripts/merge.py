@@ -6,10 +6,10 @@ from itertools import pairwise
 from operator import attrgetter
 
 from b2m_torch.config import Settings
+from b2m_torch.ops.rise import heaviest_rise
 from b2m_torch.spans import AnySpan
 from b2m_torch.story import Character, Episode, Line, Scene, Span, Turn
 from b2m_torch.transcripts.clock import carry, placed, spread, tile
-from b2m_torch.transcripts.diff import longest_rise
 from b2m_torch.transcripts.subtitles import match_lines
 
 # Unless this share of the shorter text is found in the other, they are of different episodes.
@@ -157,7 +157,7 @@ def _turn_times(lines: Sequence[Line], indices: Sequence[int | None]) -> dict[in
     """From each turn's first line to its last, leaving out lines that are out of order."""
     matched = [(at, line) for at, line in zip(indices, lines, strict=True) if at is not None]
     times: dict[int, Span] = {}
-    for position in longest_rise([at for at, _ in matched]):
+    for position in heaviest_rise([at for at, _ in matched]):
         at, line = matched[position]
         times[at] = Span(line.episode, times.get(at, line).start, line.end)
     return times

@@ -1,16 +1,15 @@
 """Who is in each scene (thesis 3.3.3 and 3.4.1), as against who is only talked about."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import regex
 
 from b2m_torch.spans import group, overlapping
 from b2m_torch.story import Character, Episode, Line, Turn
-from b2m_torch.text.names import Mention, NameIndex
-from b2m_torch.transcripts.roles import Role, roles
+from b2m_torch.text.names import NameIndex
+from b2m_torch.transcripts.roles import FindNames, Role, roles
 
-FindNames = Callable[[str], Sequence[Mention]]
 Candidates = tuple[int, ...]
 """The members of the cast of whom a name or a label means one."""
 

@@ -6,28 +6,21 @@ coming". Whoever speaks, is spoken to or acts is there. Whoever is named in what
 
 from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple
 
 import regex
 
+from b2m_torch.text.names import Mention
 from b2m_torch.text.sentences import split_sentences
 from b2m_torch.text.tokens import word_set
+
+FindNames = Callable[[str], Sequence[Mention]]
 
 
 class Role(IntEnum):
     MENTIONED = 0
     PRESENT = 1
     SPEAKS = 2
-
-
-class Found(Protocol):
-    @property
-    def start(self) -> int: ...
-    @property
-    def end(self) -> int: ...
-
-
-AnyFound = TypeVar("AnyFound", bound=Found)
 
 
 class Sentence(NamedTuple):
@@ -139,14 +132,14 @@ def count_speeches(text: str) -> int:
     return len(_SPEECH.findall(text)) + len(_QUOTED.findall(text))
 
 
-def roles(text: str, find: Callable[[str], Sequence[AnyFound]]) -> Iterator[tuple[AnyFound, Role]]:
+def roles(text: str, find: FindNames) -> Iterator[tuple[Mention, Role]]:
     """Each name that ``find`` finds in a description, with the part that it plays there."""
     for sentence in sentences(text):
         for name in find(sentence.text):
             yield name, _role(sentence, name)
 
 
-def _role(sentence: Sentence, name: Found) -> Role:
+def _role(sentence: Sentence, name: Mention) -> Role:
     text, narration = sentence
     if narration[name.start].isspace():
         return Role.MENTIONED

@@ -6,6 +6,7 @@ from itertools import groupby
 
 import pytest
 
+import b2m_torch
 from b2m_torch.readers.downloads import SHIPPED
 from b2m_torch.stages.charting import chart_file
 from tests.chart.exact import crossings
@@ -40,6 +41,14 @@ def test_charts_a_book_whose_cast_is_discovered(b2m, tmp_path):
     book.write_bytes((DEMO / "book.txt").read_bytes())
     b2m("chart", book, "--out", tmp_path)
     assert {"Ida Varrow", "Bad Oil"} <= set(words((tmp_path / "chart.svg").read_text("utf-8")))
+
+
+def test_charts_a_run_folder_with_its_book(b2m, tmp_path):
+    b2m_torch.align("demo", method="paper", out=tmp_path / "run")
+    b2m("chart", tmp_path / "run", "--episode", 1, "--out", tmp_path)
+    shown = set(words((tmp_path / "chart.svg").read_text("utf-8")))
+    assert {"Ida Varrow", "Lighthouse", "Bad Oil"} <= shown
+    assert "not a run folder" in b2m("chart", tmp_path, "--out", tmp_path).stderr
 
 
 def test_chapters_follow_their_scenes_in_a_table_out_of_order(tmp_path):

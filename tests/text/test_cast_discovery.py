@@ -48,6 +48,22 @@ def test_the_demo_has_its_eight_people_and_no_places(demo_book):
             id="husband and wife",
         ),
         pytest.param(
+            speaks("Mary", "she", 30) + named("Mary Gray", 2),
+            [{"Mary"}],
+            id="a namesake who comes late",
+        ),
+        pytest.param(
+            speaks("Mary", "she", 30) + named("Mary Gray", 2) + speaks("Mr. Gray", "he", 20),
+            [{"Mary", "Mary Gray"}, {"Mr. Gray"}],
+            id="a full name that comes late, of a known family",
+        ),
+        pytest.param(
+            "We danced at St. James's, Ida.\n" * 5 + speaks("St. John", "he"),
+            [{"Ida"}, {"St. John"}],
+            id="a place named after a saint",
+        ),
+        pytest.param(speaks("Min-jun", "he"), [{"Min-jun"}], id="a hyphen and no capital"),
+        pytest.param(
             speaks("Ron", "he") + named("Ron Weaver") + speaks("Mr. Weaver", "he"),
             [{"Ron", "Ron Weaver"}, {"Mr. Weaver"}],
             id="father and son",

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from b2m_torch.story import Character
+from b2m_torch.story import Book, Chapter, Character, Episode, Paragraph, Quote, Scene, Story
 from b2m_torch.text.names import NameIndex
 from b2m_torch.text.phrases import PhraseFinder
 
@@ -141,3 +141,16 @@ def test_phrases_match_a_plain_leftmost_longest_search(keys, words):
         expected += [(3 * at, 3 * (at + len(longest)) - 1, longest)] if longest else []
         at += len(longest) or 1
     assert list(PhraseFinder(keys).find(" ".join(words).title())) == expected
+
+
+def test_a_hyphenated_name_needs_one_capital():
+    assert NameIndex([Character("Kim Min-jun")]).counts("We saw Kim Min-jun.") == {0: 1.0}
+
+
+@pytest.mark.parametrize(("arryn_appears", "meant"), [(0, 1), (1, 1), (4, 0)])
+def test_the_book_tells_namesakes_apart_where_the_screen_does_not(arryn_appears, meant):
+    cast = (Character("Jon Arryn"), Character("Jon Snow"))
+    quoted = Paragraph("Aye.", (Quote(0, 4, "Jon Snow"),))
+    scenes = tuple(Scene(1, at, at + 1, ("Jon Arryn",)) for at in range(arryn_appears))
+    story = Story(Book("", (Chapter(1, "", (quoted,) * 9),)), (Episode(1, scenes=scenes),), cast)
+    assert NameIndex.of(story).resolve("JON") == meant

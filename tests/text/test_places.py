@@ -65,3 +65,8 @@ def test_discovery_takes_scenes_then_headings_then_the_book(make_book):
     )
     names = [place.name for place in discover_places(book, [episode])]
     assert names == ["The Wharf", "Inn", "Hexham", "Baker Street"]
+
+
+def test_half_of_a_compound_is_no_place(make_book):
+    book = make_book("She lived in Looking-glass House, and slept in Looking-glass House.")
+    assert discover_places(book, ()) == (Place("Looking-glass House"),)

@@ -3,7 +3,8 @@ from itertools import combinations, pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from b2m_torch.transcripts.diff import common_blocks, longest_rise
+from b2m_torch.ops.rise import heaviest_rise
+from b2m_torch.transcripts.diff import common_blocks
 
 texts = st.lists(st.sampled_from("abc"), max_size=120)
 
@@ -16,7 +17,7 @@ def test_longest_rise(values):
         for chosen in combinations(values, size)
         if list(chosen) == sorted(chosen)
     ]
-    positions = longest_rise(values)
+    positions = heaviest_rise(values)
     assert len(positions) == max(rising)
     assert all(i < j and values[i] <= values[j] for i, j in pairwise(positions))
 

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import parse
 import pytest
 
 import b2m_torch
+from b2m_torch.errors import OutputError
 from b2m_torch.story import Episode, FaceTrack, Segment, Span
 from tests.handmade import book_of, run_of
 
@@ -38,6 +39,11 @@ def test_a_film_replaces_the_charts_of_a_series(demo, tmp_path):
     film = Episode(1, shots=(Span(1, 0, 9),))
     run_of(book_of(["Rain."]), [film], [Segment(1, 0, 9, 1)]).save(tmp_path)
     assert {path.name for path in tmp_path.rglob("*.svg")} == {"chart.svg", "alignment.svg"}
+
+
+def test_a_comparison_does_not_replace_a_picture_of_a_run(demo):
+    with pytest.raises(OutputError, match="belongs to a run"):
+        b2m_torch.compare(demo, demo, out=demo / "alignment.svg")
 
 
 def test_face_tracks_are_listed(demo, tmp_path):

@@ -3,12 +3,12 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from typing import NamedTuple
 
 from b2m_torch.analysis.descriptions.marks import Kind, Mark, Marker
+from b2m_torch.analysis.stretches import stretches_of
 from b2m_torch.result import Result
-from b2m_torch.spans import locate
+from b2m_torch.spans import locate, overlapping
 from b2m_torch.story import Line, Match, Paragraph, Span, Still
 from b2m_torch.text.tokens import tokenize
 
@@ -113,17 +113,14 @@ def _nearest_anchors(result: Result) -> dict[tuple[int, int], _Anchor]:
 
 def _anchors(result: Result) -> Iterator[_Anchor]:
     """The matches that pass the paper's threshold and that the alignment bears out."""
-    stretches = []
-    for (episode, _), group in groupby(result.segments, key=lambda s: (s.episode, s.chapter)):
-        parts = list(group)
-        stretches += [Span(episode, parts[0].start, parts[-1].end)] * len(parts)
+    stretches = stretches_of(result.segments)
     threshold = result.record.settings.paper.threshold
     matches = [match for match in result.alignment.matches if match.score >= threshold]
     for match, at in zip(matches, locate([m.line for m in matches], result.segments), strict=True):
         if at is not None and (segment := result.segments[at]).chapter == match.source.chapter:
             confidence = 1.0 if segment.confidence is None else segment.confidence
             if confidence >= LEAST_CONFIDENCE:
-                yield _Anchor(match, confidence, stretches[at])
+                yield _Anchor(match, confidence, overlapping(segment, stretches)[0])
 
 
 def _around(line: Line, shots: Sequence[Span], reach: float) -> tuple[float, float]:

@@ -5,25 +5,25 @@ from dataclasses import dataclass
 
 from b2m_torch.analysis.differences.coverage import (
     ChapterUse,
-    Passage,
+    CutPassage,
     chapter_uses,
-    cut_passages,
     invented_share,
     reach,
+    unused_passages,
 )
 from b2m_torch.analysis.differences.order import Move, find_moves
 from b2m_torch.analysis.differences.people import CharacterChange, Roles
 from b2m_torch.analysis.differences.speakers import reassigned_lines
-from b2m_torch.analysis.differences.stretches import Stretch, stretches_of
+from b2m_torch.analysis.stretches import Stretch, stretches_of
 from b2m_torch.result import Result
 from b2m_torch.story import Match
 
 __all__ = [
     "ChapterUse",
     "CharacterChange",
+    "CutPassage",
     "Differences",
     "Move",
-    "Passage",
     "Stretch",
     "find_differences",
 ]
@@ -37,7 +37,7 @@ class Differences:
     invented_share: float
     chapters: tuple[ChapterUse, ...]
     cut_chapters: tuple[int, ...]
-    cut_passages: tuple[Passage, ...]
+    cut_passages: tuple[CutPassage, ...]
     moved: tuple[Move, ...]
     intercut: tuple[Move, ...]
     characters: tuple[CharacterChange, ...]
@@ -53,7 +53,7 @@ def find_differences(result: Result) -> Differences:
     roles = Roles(story)
     moved, intercut = find_moves(stretches, roles.by_chapter)
     reached = reach([use.book_share for use in chapters], [use.screen_share for use in chapters])
-    passages = cut_passages(story.book, result.alignment) if _has_passages(result) else ()
+    passages = unused_passages(story.book, result.alignment) if _has_passages(result) else ()
     return Differences(
         invented=tuple(each for each in stretches if each.chapter is None),
         invented_share=invented_share(segments),

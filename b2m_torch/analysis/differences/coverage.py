@@ -31,7 +31,7 @@ class ChapterUse:
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class CutPassage:
     chapter: int
     first_paragraph: int
     last_paragraph: int
@@ -64,7 +64,7 @@ def chapter_uses(book: Book, segments: Sequence[Segment]) -> tuple[ChapterUse, .
     )
 
 
-def cut_passages(book: Book, alignment: Alignment) -> Iterator[Passage]:
+def unused_passages(book: Book, alignment: Alignment) -> Iterator[CutPassage]:
     """Long passages that no scene draws on, in chapters whose scenes all have their paragraphs."""
     by_chapter = _by_chapter(alignment.segments)
     quoted: defaultdict[int, set[int]] = defaultdict(set)
@@ -81,13 +81,13 @@ def cut_passages(book: Book, alignment: Alignment) -> Iterator[Passage]:
             yield from _long_gaps(chapter, quoted[chapter.number].union(*ranges))
 
 
-def _long_gaps(chapter: Chapter, used: set[int]) -> Iterator[Passage]:
+def _long_gaps(chapter: Chapter, used: set[int]) -> Iterator[CutPassage]:
     words = dict(enumerate(_paragraph_words(chapter), start=1))
     for is_used, run in groupby(words, key=used.__contains__):
         numbers = list(run)
         size = sum(words[number] for number in numbers)
         if not is_used and size >= SHORTEST_CUT_PASSAGE:
-            yield Passage(chapter.number, numbers[0], numbers[-1], size)
+            yield CutPassage(chapter.number, numbers[0], numbers[-1], size)
 
 
 def reach(book_shares: Sequence[float], screen_shares: Sequence[float]) -> range:

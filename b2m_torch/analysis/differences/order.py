@@ -6,14 +6,14 @@ scenes is intercut: its own thread is still told in order.
 """
 
 import math
-from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
-from b2m_torch.analysis.differences.stretches import Stretch
+from b2m_torch.analysis.stretches import Stretch
+from b2m_torch.ops.rise import heaviest_rise
 from b2m_torch.story import Span
 
 Mentions = Mapping[str, float]
@@ -73,25 +73,6 @@ def find_moves(
         ]
         (moved if own_thread else intercut)[index] = move(index, own_thread or others)
     return tuple(moved[i] for i in sorted(moved)), tuple(intercut[i] for i in sorted(intercut))
-
-
-def heaviest_rise(values: Sequence[int], weights: Sequence[float]) -> list[int]:
-    """The positions of the subsequence that never falls and has the most weight, all positive."""
-    # A staircase: the best chain that ends on each value, where it beats all that end lower.
-    tops: list[int] = []
-    totals: list[float] = []
-    ends: list[int] = []
-    previous: list[int | None] = []
-    for position, (value, weight) in enumerate(zip(values, weights, strict=True)):
-        below = bisect_right(tops, value)
-        total = weight + (totals[below - 1] if below else 0)
-        previous.append(ends[below - 1] if below else None)
-        beaten = slice(bisect_left(tops, value), bisect_right(totals, total))
-        tops[beaten], totals[beaten], ends[beaten] = [value], [total], [position]
-    chain = ends[-1:]
-    while chain and (before := previous[chain[-1]]) is not None:
-        chain.append(before)
-    return chain[::-1]
 
 
 def _is_sure(stretch: Stretch) -> bool:

@@ -40,7 +40,7 @@ class Roles:
 
     def __init__(self, story: Story) -> None:
         self._story = story
-        self._names = NameIndex(story.cast)
+        self._names = NameIndex.of(story)
         chapters = story.book.chapters if story.cast else ()
         self._pages = {c.number: [self._counts(page) for page in _pages(c)] for c in chapters}
 

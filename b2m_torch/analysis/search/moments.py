@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from b2m_torch.analysis.pairs import main_scene
+from b2m_torch.analysis.stretches import main_scene
 from b2m_torch.result import Result
 from b2m_torch.spans import group
 from b2m_torch.story import Direction, Line, Segment, Span

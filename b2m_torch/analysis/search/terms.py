@@ -70,9 +70,7 @@ def _irregular_forms() -> Iterator[tuple[str, str]]:
 
 def _name_forms(story: Story, fillers: frozenset[str]) -> dict[str, str]:
     """Each word that alone means one character, with the first such word of their names."""
-    speakers = (line.speaker for line in story.lines if line.speaker)
-    in_scenes = (name for scene in story.scenes for name in scene.characters)
-    index = NameIndex(story.cast, appearances=[*speakers, *in_scenes])
+    index = NameIndex.of(story)
     forms: dict[str, str] = {}
     for number, character in enumerate(story.cast):
         words = map(word_key, tokenize(" ".join((character.name, *character.aliases))))

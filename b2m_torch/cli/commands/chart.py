@@ -1,5 +1,3 @@
-"""``b2m chart``"""
-
 from pathlib import Path
 
 import click
@@ -38,7 +36,7 @@ def command(
     title: str | None,
     formats: tuple[str, ...],
 ) -> None:
-    """Draw who is with whom, and where, from a table of scenes or from a book.
+    """Draw who is with whom, and where, from a table of scenes, a run folder or a book.
 
     --episode, --character and --group can each be given several times.
     """

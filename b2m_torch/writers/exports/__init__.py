@@ -1,14 +1,15 @@
 """A run in the formats of other programs. Each format has a module."""
 
 import pkgutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from b2m_torch.errors import OutputError, SettingsError
+from b2m_torch.errors import SettingsError
 from b2m_torch.output import output_folder
 from b2m_torch.progress import Progress, silent
 from b2m_torch.result import Result
+from b2m_torch.writers.loose_files import file_at, write_files
 
 VIDEO_FOLDER = "videofolder"
 
@@ -45,22 +46,16 @@ def export(result: Result, to: str, out: Path, progress: Progress = silent) -> l
     """
     if to not in NAMES:
         raise SettingsError(f"unknown format {to!r}: choose one of {', '.join(NAMES)}")
-    inputs = [Path(each.path) for each in result.record.inputs]
     if to == VIDEO_FOLDER:
         from b2m_torch.writers.exports.video_folder import CLIPS, write_video_folder
 
+        inputs = [Path(each.path) for each in result.record.inputs]
         with output_folder(out, [CLIPS], inputs) as draft:
             write_video_folder(result, draft / CLIPS, progress)
         return [out / CLIPS]
 
-    names_file = out.suffix[1:].isalpha() and not out.is_dir()
-    path = out if names_file else out / FORMATS[to].file
-    texts = _render(result, to, path)
-    for each in texts:
-        _check_unused(each, inputs)
-    with output_folder(path.parent, [each.name for each in texts]) as draft:
-        for each, text in texts.items():
-            (draft / each.name).write_bytes(text.encode())
+    texts = _render(result, to, file_at(out, FORMATS[to].file))
+    write_files({path: text.encode() for path, text in texts.items()}, [result])
     return list(texts)
 
 
@@ -77,14 +72,3 @@ def _render(result: Result, to: str, path: Path) -> dict[Path, str]:
     if len(episodes) == 1:
         return {path: render(result, episodes[0])}
     return {path.with_stem(f"{path.stem}-e{e.number:02}"): render(result, e) for e in episodes}
-
-
-def _check_unused(path: Path, inputs: Sequence[Path]) -> None:
-    """Refuse the files that b2m may have written itself, and that are still not to be replaced."""
-    from b2m_torch.writers.run_folder import RUN_FILES
-    from b2m_torch.writers.stored import STORY
-
-    if path.name in RUN_FILES and path.with_name(STORY).exists():
-        raise OutputError(f"{path} belongs to a run: choose another --out")
-    if any(path.resolve() == each.resolve() for each in inputs):
-        raise OutputError(f"{path} is an input of this run: choose another --out")

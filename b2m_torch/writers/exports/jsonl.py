@@ -19,6 +19,8 @@ def pairs(result: Result) -> str:
 def exported_pairs(result: Result) -> list[Pair]:
     """The run's pairs. The user is told of the segments that give none."""
     found = find_pairs(result)
+    if not any(each.chapter for each in result.segments):
+        raise SettingsError("nothing in this run comes from the book, so there are no pairs")
     if not found:
         raise SettingsError(
             "no segment of this run has paragraphs to pair it with: align with --method learned"

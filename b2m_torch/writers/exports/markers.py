@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
+from b2m_torch.analysis.stretches import stretches_of
 from b2m_torch.chart.titles import bare_title
 from b2m_torch.errors import SettingsError
 from b2m_torch.result import Result
@@ -20,13 +20,11 @@ class Marker(Span):
 
 def chapter_markers(result: Result, episode: Episode) -> list[Marker]:
     """A marker for each unbroken stretch of one chapter. Together they cover the episode."""
-    segments = (each for each in result.segments if each.episode == episode.number)
-    markers = []
-    for chapter, stretch in groupby(segments, key=lambda segment: segment.chapter):
-        parts = list(stretch)
-        name = _chapter_name(result.story.book, chapter)
-        markers.append(Marker(episode.number, parts[0].start, parts[-1].end, name))
-    return markers
+    segments = [each for each in result.segments if each.episode == episode.number]
+    return [
+        Marker(each.episode, each.start, each.end, _chapter_name(result.story.book, each.chapter))
+        for each in stretches_of(segments)
+    ]
 
 
 def spoken_lines(result: Result, episode: Episode) -> Sequence[Line]:

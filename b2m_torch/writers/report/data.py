@@ -6,8 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from b2m_torch.analysis.differences.stretches import characters_in, scenes_in
 from b2m_torch.analysis.shared_words import Slice, shared_wording
+from b2m_torch.analysis.stretches import characters_in, scenes_in
 from b2m_torch.chart.colours import chapter_colour
 from b2m_torch.chart.titles import bare_title
 from b2m_torch.readers.book.labels import label_of

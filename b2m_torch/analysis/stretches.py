@@ -1,10 +1,11 @@
 """The runs of segments that come from one chapter, and who is in them."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from b2m_torch.spans import overlap, overlapping
+from b2m_torch.spans import overlap
 from b2m_torch.story import Scene, Segment, Span
 
 
@@ -17,7 +18,7 @@ class Stretch(Span):
     characters: tuple[str, ...]
 
 
-def stretches_of(segments: Sequence[Segment], scenes: Sequence[Scene]) -> list[Stretch]:
+def stretches_of(segments: Sequence[Segment], scenes: Sequence[Scene] = ()) -> list[Stretch]:
     runs = groupby(segments, key=lambda segment: (segment.episode, segment.chapter))
     return [_joined(list(run), scenes) for _, run in runs]
 
@@ -30,9 +31,22 @@ def scenes_in(span: Span, scenes: Sequence[Scene]) -> list[Scene]:
     """The scenes that lie mostly within ``span``, or that it lies mostly within."""
     return [
         scene
-        for scene in overlapping(span, scenes)
+        for scene in _during(span, scenes)
         if 2 * overlap(span, scene) >= min(span.length, scene.length)
     ]
+
+
+def main_scene(span: Span, scenes: Sequence[Scene]) -> Scene:
+    """The scene that shares the most time with a span, or else one with nobody in it."""
+    nobody = Scene(span.episode, span.start, span.end)
+    return max(_during(span, scenes), key=lambda scene: overlap(span, scene), default=nobody)
+
+
+def _during(span: Span, scenes: Sequence[Scene]) -> list[Scene]:
+    """A user's scenes may overlap, so any earlier one of the episode may still be under way."""
+    first = bisect_left(scenes, span.episode, key=lambda scene: scene.episode)
+    last = bisect_left(scenes, (span.episode, span.end), key=lambda s: (s.episode, s.start))
+    return [scene for scene in scenes[first:last] if scene.end > span.start]
 
 
 def _joined(run: Sequence[Segment], scenes: Sequence[Scene]) -> Stretch:
