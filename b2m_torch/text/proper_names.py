@@ -1,7 +1,7 @@
 """Every capitalised name in a text, with a tally of how it is used. Needs no model."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import dropwhile
@@ -109,10 +109,13 @@ def find_proper_names(*works: Iterable[str]) -> dict[Key, ProperName]:
         sightings.update(own_sightings)
     spellings: dict[Key, Counter[str]] = defaultdict(Counter)
     uses: dict[Key, Counter[Use]] = defaultdict(Counter)
+    in_names = Counter[str]()
     for sighting, times in _without_openers(sightings, words):
         key = _key(sighting.name)
         if key and key[-1] not in NOT_NAMES:
             spellings[key][sighting.name] += times
+            for word in sighting.name.split(" "):
+                in_names[word] += times
             for use in _uses(sighting):
                 uses[key][use] += times
 
@@ -120,7 +123,7 @@ def find_proper_names(*works: Iterable[str]) -> dict[Key, ProperName]:
     for key, written in sorted(spellings.items(), key=lambda item: -item[1].total()):
         name, count = written.most_common(1)[0][0], written.total()
         is_word = any(words[word] > count for word in (key[0], key[-1]) if word not in TITLES)
-        names[key] = ProperName(name, count, uses[key], is_word, _comes_late(name, text, spellings))
+        names[key] = ProperName(name, count, uses[key], is_word, _comes_late(name, text, in_names))
     return names
 
 
@@ -144,14 +147,13 @@ def _survey(text: str) -> tuple[Counter[str], Counter[_Sighting]]:
     )
 
 
-def _comes_late(name: str, text: str, spellings: Mapping[Key, Counter[str]]) -> bool:
+def _comes_late(name: str, text: str, in_names: Counter[str]) -> bool:
     """True for a Mary King who first turns up halfway through the book of another Mary."""
     words = list(dropwhile(lambda word: word_key(word.rstrip(".")) in TITLES, name.split(" ")))
-    if len(words) < 2 or spellings.get(_key(words[0]), Counter()).total() < _WELL_KNOWN:
+    if not words or not in_names[words[-1]] < _WELL_KNOWN <= in_names[words[0]]:
         return False
     before = text.count(words[0], 0, text.find(" ".join(words)))
-    is_known_family = text.count(words[-1]) >= _WELL_KNOWN
-    return not is_known_family and before >= max(_WELL_KNOWN, text.count(words[0]) / 3)
+    return before >= max(_WELL_KNOWN, in_names[words[0]] / 3)
 
 
 def _word_before(text: str, start: int) -> str:

@@ -87,6 +87,13 @@ def test_hits_are_short_and_apart():
     assert all(one.end < other.start for one, other in pairwise(hits))
 
 
+def test_neighbours_that_fit_alike_are_one_hit():
+    lines = tuple(Line(1, at, at + 1, "Rain." if at < 120 else "Sun.") for at in range(0, 300, 60))
+    segments = [Segment(1, line.start, line.start + 60, None) for line in lines]
+    [hit] = run_of(BOOK, [Episode(1, lines=lines)], segments).search("rain")
+    assert (hit.start, hit.end) == (0, 120)
+
+
 def test_words_are_stemmed_in_the_books_language():
     book = book_of(["Les chevaux galopaient déjà vers la rivière, où l’armée était arrivée."] * 3)
     run = run_of(book, [Episode(1)], [Segment(1, 0, 9, None), Segment(1, 9, 20, 1)])

@@ -1,13 +1,15 @@
-"""Scores every moment against a query, and picks hits that are not near-duplicates."""
+"""Scores every moment against a query."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain, groupby
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from b2m_torch.analysis.search.bm25 import Bm25, Floats
 from b2m_torch.analysis.search.moments import Moment, cut_moments
+from b2m_torch.analysis.search.picking import pick
 from b2m_torch.analysis.search.prose import Prose
 from b2m_torch.analysis.search.terms import Terms
 from b2m_torch.errors import SettingsError
@@ -22,8 +24,10 @@ if TYPE_CHECKING:
     from b2m_torch.analysis.search.meaning import Meanings
 
 # What a word counts for in the book, and likeness in meaning, against a word in the adaptation.
-PROSE_WEIGHT = 0.5
+PROSE_WEIGHT = 0.7
 MEANING_WEIGHT = 1.0
+# An event is told over many passages, so a word elsewhere in the chapter counts for this much.
+CHAPTER_WEIGHT = 0.4
 MOST_TERMS = 200
 
 
@@ -44,7 +48,12 @@ class SearchIndex:
         self._moments = cut_moments(result)
         self._prose = Prose(result.story.book, [moment.segment for moment in self._moments])
         self._shown = Bm25(self._terms.of(moment.text) for moment in self._moments)
-        self._told = Bm25(self._terms.of(passage.text) for passage in self._prose.passages)
+        told = [self._terms.of(passage.text) for passage in self._prose.passages]
+        chapters = [passage.chapter for passage in self._prose.passages]
+        runs = groupby(range(len(told)), chapters.__getitem__)
+        self._told = Bm25(told)
+        self._chapters = Bm25([*chain.from_iterable(told[at] for at in run)] for _, run in runs)
+        self._chapter_of = np.unique(chapters, return_inverse=True)[1]
         self._meanings: dict[str, Meanings] = {}
 
     def search(self, query: str, top: int, device: str | None, progress: Progress) -> list[Hit]:
@@ -57,6 +66,7 @@ class SearchIndex:
 
         shown, weights = self._shown.match(terms)
         told, prose_weights = self._told.match(terms)
+        told = np.maximum(told, CHAPTER_WEIGHT * self._chapters.match(terms)[0][self._chapter_of])
         # The book adds to a term as far as the moment itself lacks it.
         ties = ((1 - shown[self._prose.owners]) * told[self._prose.targets]) @ prose_weights
         by_words = shown @ weights + PROSE_WEIGHT * self._prose.best(ties)
@@ -69,11 +79,11 @@ class SearchIndex:
         ranked = candidates[np.argsort(-scores[candidates], kind="stable")].tolist()
         weight_of = dict(zip(terms, weights + prose_weights, strict=True))
         hits = []
-        for index in _distinct(ranked, self._moments, top):
-            moment, passage = self._moments[index], self._prose.best_passage(index, ties)
-            text = "\n".join(self._excerpts(moment, passage, weight_of))
-            score = round(float(scores[index]), 3)
-            hits.append(Hit(moment.episode, moment.start, moment.end, score, text))
+        for each in pick(ranked, self._moments, scores.tolist(), top):
+            passage, span = self._prose.best_passage(each.best, ties), each.span(self._moments)
+            text = "\n".join(self._excerpts(self._moments[each.best], passage, weight_of))
+            score = round(float(scores[each.best]), 3)
+            hits.append(Hit(span.episode, span.start, span.end, score, text))
         return hits
 
     def _likeness(self, query: str, device: str, progress: Progress) -> Floats:
@@ -109,15 +119,3 @@ def _sentences(parts: Iterable[Line | Direction]) -> Iterator[str]:
 
 def _standardised(scores: Floats) -> Floats:
     return (scores - float(scores.mean())) / float(scores.std() or 1)
-
-
-def _distinct(ranked: Iterable[int], moments: Sequence[Moment], top: int) -> list[int]:
-    """The first ``top``, less any that continues an earlier one within the same segment."""
-    kept: dict[int, None] = {}
-    for index in ranked:
-        if len(kept) >= top:
-            break
-        beside = (moments[other] for other in (index - 1, index + 1) if other in kept)
-        if all(other.segment != moments[index].segment for other in beside):
-            kept[index] = None
-    return list(kept)

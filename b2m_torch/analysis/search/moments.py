@@ -18,6 +18,7 @@ LONGEST_LINES = 120.0
 class Moment(Span):
     """A segment, or an even part of a long one. ``names`` are of who is there, and where."""
 
+    timed: bool
     segment: Segment
     parts: tuple[Line | Direction, ...]
     names: tuple[str, ...]
@@ -33,8 +34,8 @@ class Moment(Span):
 
 def cut_moments(result: Result) -> list[Moment]:
     story = result.story
-    longest = {e.number: LONGEST_SECONDS if e.timed else LONGEST_LINES for e in story.episodes}
-    cuts = [(each, span) for each in result.segments for span in _cut(each, longest[each.episode])]
+    timed = {episode.number: episode.timed for episode in story.episodes}
+    cuts = [(each, span) for each in result.segments for span in _cut(each, timed[each.episode])]
     spans = [span for _, span in cuts]
     parts: Sequence[Line | Direction] = [*story.lines, *story.directions]
     moments = []
@@ -43,11 +44,12 @@ def cut_moments(result: Result) -> list[Moment]:
         speakers = (part.speaker for part in held if isinstance(part, Line))
         names = dict.fromkeys(filter(None, (*scene.characters, *speakers, scene.location)))
         in_order = tuple(sorted(held, key=lambda part: part.start))
-        moments.append(Moment(span.episode, span.start, span.end, segment, in_order, tuple(names)))
+        when = span.episode, span.start, span.end, timed[span.episode]
+        moments.append(Moment(*when, segment, in_order, tuple(names)))
     return moments
 
 
-def _cut(span: Span, longest: float) -> Iterator[Span]:
-    count = max(1, math.ceil(span.length / longest))
+def _cut(span: Span, timed: bool) -> Iterator[Span]:
+    count = max(1, math.ceil(span.length / (LONGEST_SECONDS if timed else LONGEST_LINES)))
     edges = (round(span.start + span.length * index / count, 3) for index in range(count + 1))
     return (Span(span.episode, start, end) for start, end in pairwise(edges))

@@ -41,7 +41,7 @@ class Prose:
                 strengths += (probability * (ELSEWHERE + (1 - ELSEWHERE) * n) for n in nearness)
         self.owners = np.array(owners, dtype=np.intp)
         self.targets = np.array(targets, dtype=np.intp)
-        self.strengths = np.array(strengths)
+        self.strengths = np.sqrt(strengths)  # Softened: the words of a query are evidence too.
         self._count = len(segments)
 
     def best(self, scores: Floats) -> Floats:
