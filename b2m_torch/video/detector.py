@@ -18,7 +18,9 @@ _REFINED_SIDE, _CONFIRMED_SIDE = 24, 48
 _PYRAMID_STEP = 0.709
 _CELL, _STRIDE = 12, 2  # The first network's window, and how far it moves.
 _OVERLAP_IN_LEVEL, _OVERLAP = 0.5, 0.7
-_CANDIDATES_AT_ONCE = 1024
+_CANDIDATES_AT_ONCE, _BATCH_STEP = 1024, 8
+_STRIP_PIXELS = 60_000
+_SAMPLES_PER_PIXEL = 2  # Averaging all of each large candidate would take a quarter of the time.
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +44,8 @@ class FaceDetector:
         self._smallest = smallest
         with torch.device("cpu"):
             networks = [PNet(), RNet(), ONet()]
-        networks[0].softmax4_1 = nn.Identity()  # It costs a third of the stage; a sigmoid will do.
+        # These two layers take half of the first stage's time, and have quicker equivalents.
+        networks[0].softmax4_1, networks[0].pool1 = nn.Identity(), _Halve()
         self._propose, self._refine, self._confirm = (
             network.eval().to(device, memory_format=torch.channels_last) for network in networks
         )
@@ -77,7 +80,8 @@ class FaceDetector:
             size = [max(_CELL, int(side * scale + 1)) for side in (height, width)]
             level = _resized(level, size)
             with half_precision(self.device):
-                offsets, logits = self._propose(fixed_image_standardization(level))
+                parts = [self._propose(fixed_image_standardization(s)) for s in _strips(level)]
+            offsets, logits = (torch.cat(each, dim=2) for each in zip(*parts, strict=True))
             odds = (logits[:, 1] - logits[:, 0]).float().sigmoid()
             frames, rows, columns = (odds >= _PROPOSED).nonzero(as_tuple=True)
             corners = torch.stack([columns, rows], dim=1) * _STRIDE
@@ -94,18 +98,34 @@ class FaceDetector:
         self, network: nn.Module, pictures: Tensor, frames: Tensor, boxes: Tensor, side: int
     ) -> list[Tensor]:
         """A network's outputs for the contents of each box."""
-        crops = cut_out(pictures, frames, clip_boxes_to_image(boxes, pictures.shape[2:]), side)
-        # The networks can't take an empty batch, so one blank crop always goes along.
-        crops = torch.cat([fixed_image_standardization(crops), crops.new_zeros(1, 3, side, side)])
+        inside = clip_boxes_to_image(boxes, pictures.shape[2:])
+        crops = cut_out(pictures, frames, inside, side, _SAMPLES_PER_PIXEL)
+        # Blanks round the batch up: it can't be empty, and each new size costs time and memory.
+        blanks = crops.new_zeros(_BATCH_STEP - len(crops) % _BATCH_STEP, 3, side, side)
+        batch = torch.cat([fixed_image_standardization(crops), blanks])
+        batch = batch.contiguous(memory_format=torch.channels_last)
         with half_precision(self.device):
-            outputs = [network(part) for part in crops.split(_CANDIDATES_AT_ONCE)]
-        return [torch.cat(parts)[:-1].float() for parts in zip(*outputs, strict=True)]
+            outputs = [network(part) for part in batch.split(_CANDIDATES_AT_ONCE)]
+        return [torch.cat(parts)[: len(crops)].float() for parts in zip(*outputs, strict=True)]
 
 
-def cut_out(pictures: Tensor, frames: Tensor, boxes: Tensor, side: int) -> Tensor:
-    """What ``boxes (n, 4)`` hold in their ``frames (n,)``, as ``(n, 3, side, side)``."""
+class _Halve(nn.Module):
+    """2 × 2 max pooling, without working out where each maximum was."""
+
+    def forward(self, maps: Tensor) -> Tensor:
+        maps = torch.maximum(maps[:, :, :-1:2], maps[:, :, 1::2])
+        return torch.maximum(maps[..., :-1:2], maps[..., 1::2])
+
+
+def cut_out(
+    pictures: Tensor, frames: Tensor, boxes: Tensor, side: int, samples: int = -1
+) -> Tensor:
+    """What ``boxes (n, 4)`` hold in their ``frames (n,)``, as ``(n, 3, side, side)``.
+
+    Each new pixel is the mean of all that it covers, or else of ``samples`` by ``samples`` points.
+    """
     regions = torch.cat([frames[:, None], boxes], dim=1)
-    crops: Tensor = roi_align(pictures, regions, side, aligned=True)
+    crops: Tensor = roi_align(pictures, regions, side, sampling_ratio=samples, aligned=True)
     return crops
 
 
@@ -119,6 +139,16 @@ def _distinct(boxes: Tensor, scores: Tensor, frames: Tensor, overlap: float) -> 
     with boxes.device:  # torchvision makes a tensor of its own.
         kept: Tensor = batched_nms(boxes, scores, frames, overlap)
     return kept
+
+
+def _strips(level: Tensor) -> list[Tensor]:
+    """Overlapping strips that fit a CPU's cache, and whose outputs join up exactly."""
+    if not level.is_cpu:
+        return [level]
+    height, width = level.shape[2:]
+    step = _STRIDE * max(_STRIP_PIXELS // width // _STRIDE, 1)
+    tops = range(0, height - _CELL + 1, step)
+    return [level[:, :, top : top + step + _CELL - _STRIDE] for top in tops]
 
 
 def _resized(pictures: Tensor, size: list[int]) -> Tensor:

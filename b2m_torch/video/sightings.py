@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from b2m_torch.video.detector import FaceDetector, Faces, cut_out, squares
-from b2m_torch.video.feeding import feed
+from b2m_torch.video.feeding import feed, side_by_side
 from b2m_torch.video.footage import Box
 from b2m_torch.video.thumbnails import Floats, Pixels
 
@@ -44,13 +44,19 @@ def sight_faces(
     pictures: Iterable[tuple[Label, Pixels]], detector: FaceDetector
 ) -> Iterator[tuple[Label, list[Sighting]]]:
     """Yield each picture's label with its faces, the surest first."""
-    for labels, batch in feed(pictures, _FRAMES_AT_ONCE[detector.device.type], detector.device):
-        faces = detector(batch)
+
+    def search(batch: tuple[list[Label], Tensor]) -> list[tuple[Label, list[Sighting]]]:
+        labels, pixels = batch
+        faces = detector(pixels)
         found: list[list[Sighting]] = [[] for _ in labels]
         if len(faces.frames):
-            for frame, sighting in zip(faces.frames.tolist(), _measure(batch, faces), strict=True):
+            for frame, sighting in zip(faces.frames.tolist(), _measure(pixels, faces), strict=True):
                 found[frame].append(sighting)
-        yield from zip(labels, found, strict=True)
+        return list(zip(labels, found, strict=True))
+
+    batches = feed(pictures, _FRAMES_AT_ONCE[detector.device.type], detector.device)
+    for found in side_by_side(search, batches, detector.device):
+        yield from found
 
 
 @torch.inference_mode()

@@ -136,6 +136,18 @@ def test_no_tensor_is_made_on_the_default_device(film, photos, monkeypatch, tmp_
         assert names(named(scan_video(film, 1, SETTINGS, silent), photos=photos)) == WHO
 
 
+def test_the_number_of_threads_changes_nothing_and_is_kept(film, footage, monkeypatch, tmp_path):
+    monkeypatch.setenv("B2M_CACHE", str(tmp_path))
+    usual = torch.get_num_threads()
+    other = 2 if usual == 1 else 1
+    torch.set_num_threads(other)
+    try:
+        assert scan_video(film, 1, SETTINGS, silent).tracks == footage.tracks
+        assert torch.get_num_threads() == other
+    finally:
+        torch.set_num_threads(usual)
+
+
 def test_a_film_without_faces(tmp_path):
     empty = scan(
         write_film(tmp_path / "a.mp4", shot(1, 1)), faces=True, face_embedder=colour_embedder.NAME
