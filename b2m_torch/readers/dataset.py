@@ -5,10 +5,18 @@ from pathlib import Path
 
 from b2m_torch.errors import InputError, SettingsError
 from b2m_torch.progress import Progress, silent
-from b2m_torch.readers.book import BOOK_SUFFIXES
+from b2m_torch.readers.book import BOOK_FILES
 from b2m_torch.readers.downloads import SHIPPED, download, downloads_of, shipped_labels
 from b2m_torch.readers.episodes import EpisodeFiles, pair_episodes
-from b2m_torch.readers.file_lists import Kind, PathName, PathNames, files_in, list_files
+from b2m_torch.readers.file_lists import (
+    NO_SUCH_FILE,
+    Kind,
+    PathName,
+    PathNames,
+    files_in,
+    list_files,
+)
+from b2m_torch.readers.prose import DOCUMENT_SUFFIXES
 from b2m_torch.readers.subtitles import SUBTITLE_SUFFIXES
 from b2m_torch.readers.tables import SPREADSHEET_SUFFIXES, TABLE_SUFFIXES
 
@@ -20,14 +28,13 @@ VIDEO_SUFFIXES = (
 )
 
 # Formats that can't be read are still picked up, so that their reader says how to convert them.
-_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".mobi", ".azw3")
 _TABLE = Kind("table", TABLE_SUFFIXES, SPREADSHEET_SUFFIXES)
 _LISTS = {
-    "book": Kind("book", tuple(BOOK_SUFFIXES), _DOCUMENTS),
+    "book": BOOK_FILES,
     "subtitles": Kind("subtitles", SUBTITLE_SUFFIXES, (".txt",)),
     "video": Kind("video", VIDEO_SUFFIXES),
-    "transcripts": Kind("transcripts", (".txt", ".fountain", ".spmd", ".md"), _DOCUMENTS),
-    "recaps": Kind("recaps", (".txt", ".md"), _DOCUMENTS),
+    "transcripts": Kind("transcripts", (".txt", ".fountain", ".spmd", ".md"), DOCUMENT_SUFFIXES),
+    "recaps": Kind("recaps", (".txt", ".md"), DOCUMENT_SUFFIXES),
 }
 _TABLES = ("scenes", "shots", "cast", "places", "labels", "corrections")
 _VIEWS = ("subtitles", "video", "transcripts", "recaps", "scenes")
@@ -94,8 +101,7 @@ def find_sources(
         return _sources(files["book"][0].stem, files)
     folder = _dataset_folder(dataset, Path(data_root))
     name = folder.absolute().name
-    files = _with_dataset(files, folder, name, progress)
-    return _sources(name, files)
+    return _sources(name, _with_dataset(files, folder, name, progress))
 
 
 def _sources(name: str, files: _Files) -> Sources:
@@ -114,7 +120,7 @@ def _existing(name: PathName | None) -> tuple[Path, ...]:
         return ()
     path = Path(name).expanduser()
     if not path.exists():
-        raise InputError(path, "no such file or folder: check the path")
+        raise InputError(path, NO_SUCH_FILE)
     return (path,)
 
 

@@ -10,7 +10,7 @@ from b2m_torch.readers.file_lists import natural_order
 
 _EPISODE_CODE = re.compile(
     r"""(?ix) (?:(?<![a-z])s|season[ ._-]?)(\d{1,4})[ ,._-]{0,3}
-    (?:ep?|episode[ ._-]?)(\d{1,3})(?!\d) | (?<![a-z\d])(\d{1,2})x(\d{2,3})(?!\d)"""
+    (?:ep?|episode[ ._-]?)(\d{1,3})(?!\d) | (?<![a-z\d])(\d{1,2})x(?!26[45])(\d{2,3})(?!\d)"""
 )
 # The ".en" or ".pt-BR.forced" after a title, which "part.two" and "part.ii" are not.
 _LANGUAGE_TAGS = re.compile(

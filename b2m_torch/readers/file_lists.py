@@ -14,6 +14,8 @@ from b2m_torch.errors import InputError
 PathName = str | PathLike[str]
 PathNames = PathName | Sequence[PathName]
 
+NO_SUCH_FILE = "no such file or folder: check the path"
+
 _JUNK = re.compile(
     r"(?i)\..*|~\$.*|__MACOSX|@eaDir|thumbs\.db|desktop\.ini|(?:readme|licen[cs]e|sample)(?:\.\w+)?"
 )
@@ -64,7 +66,7 @@ def _expand(path: Path, kind: Kind) -> list[Path]:
     else:
         candidates = [file for file in _matches(path) if not _JUNK.fullmatch(file.name)]
         if not candidates:
-            raise InputError(path, "no such file or folder: check the path")
+            raise InputError(path, NO_SUCH_FILE)
     files = kind.among([file for file in candidates if not _is_picture_subtitles(file)])
     if not files:
         suffixes = ", ".join(kind.suffixes)

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from b2m_torch.config import ReadingSettings
-from b2m_torch.readers.book import BOOK_SUFFIXES, read_book
+from b2m_torch.readers.book import BOOK_FILES, read_book
 from b2m_torch.readers.file_kinds import FileKind, guess_kind
-from b2m_torch.readers.file_lists import Kind, PathName, list_files
+from b2m_torch.readers.file_lists import PathName, list_files
 from b2m_torch.readers.recaps import read_recap
 from b2m_torch.readers.subtitles import join_sentences, read_subtitles
 from b2m_torch.readers.tables import read_table
@@ -45,8 +45,7 @@ def inspect_file(
 
 
 def _book(path: Path, settings: ReadingSettings) -> Inspection:
-    volumes = list_files(path, Kind("book", tuple(BOOK_SUFFIXES)))
-    book = read_book(volumes, settings.heading_pattern)
+    book = read_book(list_files(path, BOOK_FILES), settings.heading_pattern)
     chapters: list[_Record] = [
         {
             "number": chapter.number,

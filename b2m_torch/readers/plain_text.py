@@ -11,6 +11,7 @@ from b2m_torch.errors import InputError
 
 MEGABYTE = 1_000_000
 
+_EMPTY = "the file is empty: save or download it again"
 # Colour codes, control characters, and byte order marks (joined files have one at each seam).
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff]")
 
@@ -30,7 +31,7 @@ def read_text(path: Path, max_bytes: int) -> str:
     text = "\n".join(line if line.isascii() else ftfy.fix_encoding(line) for line in lines)
     text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
     if not text.strip():
-        raise InputError(path, "the file is empty: save or download it again")
+        raise InputError(path, _EMPTY)
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -44,7 +45,7 @@ def read_bytes(path: Path, max_bytes: int) -> bytes:
     except OSError as error:
         raise InputError(path, f"{error.strerror}: name a file that can be read") from None
     if not data:
-        raise InputError(path, "the file is empty: save or download it again")
+        raise InputError(path, _EMPTY)
     if len(data) > max_bytes:
         limit = f"{max_bytes / MEGABYTE:g} MB"
         raise InputError(path, f"over the limit of {limit}: check that it is the right file")

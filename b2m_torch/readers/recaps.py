@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from b2m_torch.errors import InputError
-from b2m_torch.readers.plain_text import MEGABYTE, read_text
-from b2m_torch.readers.subtitles import subtitle_format
+from b2m_torch.readers.plain_text import MEGABYTE
+from b2m_torch.readers.prose import is_hard_wrapped, read_prose
 from b2m_torch.readers.wikitext import without_wiki_markup
-from b2m_torch.readers.wrapping import is_hard_wrapped
 from b2m_torch.story import Direction, Episode
 from b2m_torch.text.sentences import ends_sentence
 from b2m_torch.text.tokens import WORD
@@ -26,10 +25,8 @@ def read_recap(path: Path, episode: int) -> Episode:
 
     Headings are no paragraphs.
     """
-    text = read_text(path, MAX_BYTES)
-    if subtitle_format(text):
-        raise InputError(path, "these are subtitles, not a recap: give them with --subtitles")
-    lines = [line.rstrip() for line in without_wiki_markup(text).split("\n")]
+    text = without_wiki_markup(read_prose(path, "recap", MAX_BYTES))
+    lines = [line.rstrip() for line in text.split("\n")]
     lines = [line if WORD.search(line) and not _HEADING.fullmatch(line) else "" for line in lines]
     paragraphs = [
         Direction(episode, start + 1, end + 1, _joined(lines[start:end]), "recap")

@@ -2,8 +2,10 @@
 
 import re
 
+# Bold type, a reference, a heading, or a link: Fountain's [[notes]] are neither piped nor names.
 _SIGNS = re.compile(
-    r"'''[^'\n]+'''|<ref[ >]|\[\[[^\[\]\n|]+\|[^\[\]\n]+\]\]|\]\][,'’]|^==.+==$", re.M
+    r"""(?mx) '''[^'\n]+''' | <ref[ >] | ^==+\ ?\w[^=\n]*==+$
+    | \[\[(?:[^\[\]\n|]+\|[^\[\]\n]+|[A-Z]\w+(?:\ [A-Z]\w+){0,3})\]\]"""
 )
 _UNSHOWN = re.compile(r"(?i)<(?:ref|gallery)\b|\[\[(?:file|image|category):|\{\|")
 

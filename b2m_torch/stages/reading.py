@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import inf
 from pathlib import Path
+from statistics import median
 from typing import TypedDict
 
 from b2m_torch.config import ReadingSettings
@@ -18,6 +19,8 @@ from b2m_torch.readers.tables import read_cast, read_labels, read_places, read_s
 from b2m_torch.readers.transcripts import read_transcript
 from b2m_torch.spans import overlap
 from b2m_torch.story import Book, Character, Episode, Label, Place, Scene, Span
+
+_FRAME_RATE_GAP = (1.02, 1.06)  # around 25 / 23.976
 
 
 class SourceOptions(TypedDict, total=False):
@@ -91,6 +94,8 @@ def read_inputs(sources: Sources, settings: ReadingSettings) -> Inputs:
     labels = read_labels(sources.labels, chapters) if sources.labels else ()
     corrections = read_labels(sources.corrections, chapters) if sources.corrections else ()
     notices = (
+        *_other_clock(episodes),
+        *_mixed_clocks(episodes),
         *_unused(sources.scenes, scenes, episodes),
         *_unused(sources.shots, shots, episodes),
         *_unused(sources.labels, labels, episodes),
@@ -145,6 +150,30 @@ def _unused(path: Path | None, rows: Sequence[Span], episodes: Sequence[Views]) 
     for episode, count in late.items():
         if count > 1:
             yield f"{path.name}: {count} rows start after the end of episode {episode}"
+
+
+def _other_clock(episodes: Sequence[Views]) -> Iterator[str]:
+    """A table made from a 25 fps disc ends a few per cent before subtitles for the film's rate."""
+    ratios = [
+        views.subtitles.span.end / end
+        for views in episodes
+        if views.subtitles and (end := max((scene.end for scene in views.scenes), default=0))
+    ]
+    least, most = _FRAME_RATE_GAP
+    if ratios and least < median(ratios) < most:
+        yield (
+            f"the subtitles run {median(ratios) - 1:.0%} longer than the scenes: if the scenes "
+            "were timed at 25 frames a second, add --subtitle-fps 23.976 --video-fps 25"
+        )
+
+
+def _mixed_clocks(episodes: Sequence[Views]) -> Iterator[str]:
+    untimed = [v.files.number for v in episodes if not (v.subtitles or v.files.video or v.scenes)]
+    if 0 < len(untimed) < len(episodes):
+        yield (
+            "shares of the running time mix seconds with line numbers, as these episodes have "
+            f"neither subtitles nor video: {', '.join(map(str, untimed))}"
+        )
 
 
 def _read_views(files: EpisodeFiles, settings: ReadingSettings) -> Views:

@@ -1,8 +1,12 @@
 """Bad and ill-matched files, given to ``b2m align`` itself."""
 
+import pysubs2
 import pytest
 
 import b2m_torch
+from b2m_torch.config import ReadingSettings
+from b2m_torch.readers.dataset import find_sources
+from b2m_torch.stages.reading import read_inputs
 from tests.readers.book.novels import write_epub
 from tests.readers.book.test_bad_books import LOCK
 
@@ -79,3 +83,24 @@ def test_transcripts_for_only_some_episodes(demo):
     run = b2m_torch.align(str(demo), fast=True)
     assert [bool(episode.turns) for episode in run.story.episodes] == [False, True]
     assert run.evaluate().accuracy > 90
+
+
+def test_subtitles_on_another_clock_than_the_scenes(demo):
+    def notices(**rates):
+        sources = find_sources(dataset=str(demo))
+        return read_inputs(sources, ReadingSettings(**rates)).book.notices
+
+    for path in (demo / "subtitles").iterdir():
+        subtitles = pysubs2.load(str(path))
+        subtitles.transform_framerate(25, 23.976)
+        subtitles.save(str(path))
+    (notice,) = notices()
+    assert "--subtitle-fps 23.976 --video-fps 25" in notice
+    assert notices(subtitle_fps=23.976, video_fps=25) == ()
+
+
+def test_an_untimed_episode_among_timed_ones(demo):
+    for name in ("subtitles/s01e02.srt", "scenes.csv", "labels.csv"):
+        (demo / name).unlink()
+    (notice,) = b2m_torch.align(str(demo), fast=True).story.notices
+    assert notice.endswith("neither subtitles nor video: 2")

@@ -76,6 +76,7 @@ def test_files_folders_and_globs(make, given):
             ["Season 1, Episode 4.mkv"],
             {4: ["Show.Season01.Episode04.srt", "Season 1, Episode 4.mkv"]},
         ),
+        (["Film.AAC.5.1x264.srt"], [], {1: ["Film.AAC.5.1x264.srt"]}),
         (["s02e01.srt", "s01e09.srt"], [], {1: ["s01e09.srt"], 2: ["s02e01.srt"]}),
         (["s01e04.srt"], ["rip.1920x1080.mkv"], {4: ["s01e04.srt", "rip.1920x1080.mkv"]}),
         (

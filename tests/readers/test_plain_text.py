@@ -46,7 +46,7 @@ def test_accents_are_composed_and_control_characters_go(tmp_path):
     ],
     ids=["a line in another encoding", "encoded twice"],
 )
-def test_utf8_survives_a_careless_editor(tmp_path, content):
+def test_quotation_marks_survive_a_careless_editor(tmp_path, content):
     path = tmp_path / "text.txt"
     path.write_bytes(content)
-    assert read_text(path, 1000).startswith(TEXT * 9)
+    assert read_text(path, 1000).count("“The café won’t open,” she said.\n") == 9

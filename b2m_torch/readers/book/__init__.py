@@ -7,11 +7,11 @@ from pathlib import Path
 
 from b2m_torch.errors import SettingsError
 from b2m_torch.readers.book.chapters import split_chapters
-from b2m_torch.readers.book.formats import BOOK_SUFFIXES, read_manuscript
+from b2m_torch.readers.book.formats import BOOK_FILES, read_manuscript
 from b2m_torch.readers.book.quotes import mark_speech
 from b2m_torch.story import Book, Chapter
 
-__all__ = ["BOOK_SUFFIXES", "read_book"]
+__all__ = ["BOOK_FILES", "read_book"]
 
 
 def read_book(paths: Sequence[Path], heading_pattern: str | None = None) -> Book:

@@ -25,10 +25,8 @@ _PLAIN_SENTENCE = re.compile(r"[A-Z][a-z']*(?: \S+){3,}[.?!]")
 def without_adverts(cues: list[Cue]) -> list[Cue]:
     def is_advert(index: int, text: str) -> bool:
         at_either_end = index < _CREDIT_CUES or index >= len(cues) - _CREDIT_CUES
-        if at_either_end and _CREDIT.search(text):
-            return not _PLAIN_SENTENCE.fullmatch(text.replace("\n", " ")) or bool(
-                _ADVERT.search(text)
-            )
-        return bool(_ADVERT.search(text))
+        is_credit = at_either_end and _CREDIT.search(text)
+        is_sentence = is_credit and _PLAIN_SENTENCE.fullmatch(text.replace("\n", " "))
+        return bool(_ADVERT.search(text) or (is_credit and not is_sentence))
 
     return [cue for index, cue in enumerate(cues) if not is_advert(index, cue.text)]

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import regex
 
+from b2m_torch.readers.prose import is_hard_wrapped
 from b2m_torch.readers.transcripts.form import Form
 from b2m_torch.readers.transcripts.labels import Label
 from b2m_torch.readers.transcripts.marks import STAGE_BUSINESS, is_heading, is_set_phrase
 from b2m_torch.readers.transcripts.source import indent, is_finished
-from b2m_torch.readers.wrapping import is_hard_wrapped
 from b2m_torch.text.sentences import ends_sentence
 
 _DEDENT = 4

@@ -21,9 +21,8 @@ def play_extent(lines: Sequence[str], labels: Sequence[Label]) -> range:
         return range(0)
     speakers = recurring_names(labels) if len(labels) >= _SHORT_SCRIPT else set()
     first = next((label for label in labels if label.name in speakers), labels[0]).index
-    start = max(
-        [start, *(index + 1 for index in range(start, labels[0].index) if _is_credit(lines[index]))]
-    )
+    credited = [index + 1 for index in range(start, labels[0].index) if _is_credit(lines[index])]
+    start = max(credited, default=start)
     acts = [index for index in range(start, first) if ACT.match(lines[index])]
     sluglines = [index for index in range(start, first) if SLUGLINE.match(lines[index])]
     # The last act heading is the real one: any before it are a list of contents.
@@ -59,13 +58,13 @@ def _under_way(labels: Sequence[Label]) -> int:
 
 
 def _end(lines: Sequence[str], labels: Sequence[Label]) -> int:
-    """The first "THE END" or "CURTAIN" after the last turn of anybody from the first half."""
+    """The first "THE END", "CURTAIN" or "Cast" after the last turn of anybody who spoke early."""
     half = labels[: len(labels) // 2 + 1]
     speakers = {label.name for label in half}
     last = max(label.index for label in labels if label.name in speakers)
     for index in range(last, len(lines)):
-        if ENDING.match(lines[index]) and not is_heading(
-            next(filter(None, lines[index + 1 : index + 9]), "")
-        ):
+        following = next(filter(None, lines[index + 1 : index + 9]), "")
+        ends = ENDING.match(lines[index]) or CAST_HEADING.match(lines[index])
+        if ends and not is_heading(following):
             return index
     return len(lines)

@@ -8,9 +8,9 @@ from typing import Literal
 import regex
 
 from b2m_torch.errors import InputError
-from b2m_torch.readers.plain_text import MEGABYTE, read_text
+from b2m_torch.readers.plain_text import MEGABYTE
+from b2m_torch.readers.prose import read_prose
 from b2m_torch.readers.speech import into_sentences
-from b2m_torch.readers.subtitles import subtitle_format
 from b2m_torch.readers.transcripts.abbreviations import full_names
 from b2m_torch.readers.transcripts.blocks import Block, cut_blocks
 from b2m_torch.readers.transcripts.directions import Conventions, is_action
@@ -50,10 +50,7 @@ def read_transcript(path: Path, episode: int) -> Episode:
     Each speaker label starts one of the ``turns``, and ``lines`` are their sentences.
     ``directions`` hold the headings and all that is done and not said.
     """
-    text = read_text(path, MAX_BYTES)
-    if subtitle_format(text):
-        raise InputError(path, "these are subtitles, not a transcript: give them with --subtitles")
-    lines = script_lines(text)
+    lines = script_lines(read_prose(path, "transcript", MAX_BYTES))
     labels = find_labels(lines)
     extent = play_extent(lines, labels) if labels else range(0)
     labels = [label for label in labels if label.index in extent]
@@ -119,12 +116,8 @@ def _read_blocks(
             for aside in asides:
                 direct(first + aside.start, first + aside.end, aside.text, "action")
         else:
-            direct(
-                first,
-                first + len(block.lines),
-                block.text,
-                "heading" if block.heading else "action",
-            )
+            end = first + len(block.lines)
+            direct(first, end, block.text, "heading" if block.heading else "action")
     return speeches, directions
 
 
@@ -137,9 +130,8 @@ def _continues(speech: _Speech, block: Block, conventions: Conventions) -> bool:
 def _turn(speech: _Speech, episode: int, number: int, speaker: str) -> Turn:
     start = speech.label.index + 1
     end = speech.pieces[-1].end if speech.pieces else start + 1
-    return Turn(
-        episode, start, end, number, speaker, " ".join(piece.text for piece in speech.pieces)
-    )
+    text = " ".join(piece.text for piece in speech.pieces)
+    return Turn(episode, start, end, number, speaker, text)
 
 
 def _plain(text: str) -> str:

@@ -25,7 +25,7 @@ def script_lines(text: str) -> list[str]:
     """Every line of the file, without spaces at its end."""
     text = without_wiki_markup(_without_licence(text))
     text = _INDENT.sub(lambda indent: indent[0].expandtabs(), _ODD_SPACE.sub(" ", text))
-    text = _NO_PART.sub(lambda match: _blank(match[0]), text)
+    text = _NO_PART.sub(lambda match: "\n" * match[0].count("\n"), text)
     return [line.rstrip() for line in text.split("\n")]
 
 
@@ -43,7 +43,3 @@ def _without_licence(text: str) -> str:
     start = next((number for number, line in enumerate(lines, 1) if START_MARK.search(line)), 0)
     end = next((index for index in range(start, len(lines)) if END_MARK.search(lines[index])), None)
     return "\n" * start + "\n".join(lines[start:end])
-
-
-def _blank(text: str) -> str:
-    return "\n" * text.count("\n")

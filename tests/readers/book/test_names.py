@@ -3,7 +3,7 @@
 import pytest
 
 from b2m_torch.text.sentences import book_lines
-from tests.readers.book.novels import LAYOUTS, NAMES, Author, texts, titles
+from tests.readers.book.novels import LAYOUTS, NAMES, SPELLED, Author, texts, titles
 
 FRONT = ["A WAR OF CROWS", "Book One of The Long Frost", "By Ann Author", "this one is for Jo"]
 HOUSES = [
@@ -138,3 +138,19 @@ def test_stray_numbers_far_apart_are_no_headings(read):
     for place, stray in ((2, "One."), (25, "Two."), (50, "Three.")):
         chapters[place].insert(9, stray)
     assert titles(read("\n".join(flat(chapters)))) == headings(chapters)
+
+
+def test_signs_that_recur_are_no_names_where_titles_stand_under_a_gap(read):
+    author = Author()
+    wanted = [f"THE {word} ROAD" for word in SPELLED[1:13]]
+    chapters = [[f"\n\n{heading}", *author.chapter(length=60)] for heading in wanted]
+    for place in (3, 7):
+        chapters[place][20:20] = ["UNIFORM", "Three plain robes.", "OTHER THINGS"]
+    assert titles(read("\n\n".join(flat(chapters)))) == wanted
+
+
+def test_an_appendix_of_dashed_lists_is_left_out_without_a_doubt(read):
+    family = ["—ABEL, his eldest son, a boy of nine years,"] * 150
+    book = read("\n".join([*flat(saga(Author(), count=24)), "APPENDIX", *family]))
+    assert book.left_out[-1].startswith("APPENDIX")
+    assert book.notices == ()

@@ -291,3 +291,9 @@ def test_a_wiki_pages_source(read, label):
     episode = read("{{Transcript\n|season=1}}\n" + text.replace("mill", "[[Old Mill|mill]]"))
     assert [(turn.speaker, turn.text) for turn in episode.turns] == turns
     assert episode.turns[0].start == 3
+
+
+def test_a_cast_list_at_the_end_is_not_spoken(read):
+    talk = "ADA: Is it far?\nBEN: Past the mill.\n" * 3
+    episode = read(f"{talk}\nCast\nJo Hale as Ada\n")
+    assert (episode.turns[-1].text, episode.directions) == ("Past the mill.", ())

@@ -34,6 +34,8 @@ def named(pages: Pages, span: range) -> list[Heading]:
         share = _SHARE_OF_CAPITALS if capitals else _SHARE_OF_OTHERS
         if len(names) < 2 or len(starts) < max(_FEWEST_HEADINGS, share * len(lines)):
             continue
+        if _are_signs(pages, starts, lines):
+            continue
         usual = median(pages.sizes(starts, span.stop))
         starts = sorted(starts + _misread(pages, span, names, usual))
         others = [
@@ -43,6 +45,12 @@ def named(pages: Pages, span: range) -> list[Heading]:
         headings = [pages.heading_at(index) for index in sorted(starts + joining)]
         return headings + _appendix(pages, [i for i in lines if i > headings[-1].start])
     return []
+
+
+def _are_signs(pages: Pages, starts: list[int], lines: list[int]) -> bool:
+    """Whether what recurs is set as the text is, while more lines stand under a wide gap."""
+    spaced = set(filter(pages.is_spaced, lines))
+    return len(spaced) > len(starts) > 2 * len(spaced.intersection(starts))
 
 
 def _starts(names: Names) -> list[int]:

@@ -98,11 +98,16 @@ class Pages:
         """Whether the text above introduces a block, as it does a sign or a signature."""
         return index > 0 and self.blocks[index - 1].text.endswith((":", ","))
 
+    def is_spaced(self, index: int) -> bool:
+        return self.blocks[index].gap > self.usual_gap
+
     def opens_text(self, index: int) -> bool:
         return self.has_prose(index + 1, index + 1 + _HEADING_BLOCKS)
 
     def has_talk(self, start: int, stop: int) -> bool:
-        talk = sum(block.text.startswith(SPEECH_STARTS) for block in self.blocks[start:stop])
+        """Whether many paragraphs are speech, and not the dashed entries of a list."""
+        texts = (block.text for block in self.blocks[start:stop])
+        talk = sum(text.startswith(SPEECH_STARTS) and is_finished(text) for text in texts)
         return talk > _TALK_SHARE * (stop - start)
 
     def has_prose(self, start: int, stop: int) -> bool:

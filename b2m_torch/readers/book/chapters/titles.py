@@ -53,7 +53,7 @@ def set_apart(pages: Pages, span: range) -> list[Heading]:
         for index in display_lines(pages, span)
         if not pages.is_led_into(index) and not any(map(str.isdigit, pages.blocks[index].text))
     ]
-    spaced = [index for index in lines if pages.blocks[index].gap > pages.usual_gap or index == 0]
+    spaced = [index for index in lines if pages.is_spaced(index) or index == 0]
     is_short = pages.words(span.start, span.stop) < _SHORT_TEXT
     for choice, needs_proof in ((spaced, False), (lines, not is_short)):
         styles = (_uncrowded(pages, starts, span) for starts in _by_style(pages, choice))

@@ -11,6 +11,7 @@ from b2m_torch.story import Paragraph, Quote
 _DOUBLE = Marks("double quotes", '“"', '”"')
 _SINGLE = Marks("single quotes", "‘'`", "’'", apostrophes=True)
 _GUILLEMETS = Marks("guillemets", "«", "»")
+_DASHES = Marks("dashes", "", "")
 _BY_FIRST_SIGN = {
     **dict.fromkeys('“"', _DOUBLE),
     **dict.fromkeys("‘'`", _SINGLE),
@@ -21,7 +22,6 @@ _BY_FIRST_SIGN = {
     "「": Marks("corner brackets", "「", "」"),
 }
 _FIRST_SIGN = re.compile(r"""[“"«„「]|(?<![^\s(—-])[‘'`»”](?=\w)""")
-_DASHES = "dashes"
 _OWN_STYLE = 10  # paragraphs that show a chapter to have a convention of its own
 _LONGEST_RUN_ON = 12  # paragraphs of a letter or a song under one pair of marks
 
@@ -29,11 +29,11 @@ _LONGEST_RUN_ON = 12  # paragraphs of a letter or a song under one pair of marks
 def mark_speech(chapters: Sequence[Sequence[str]]) -> tuple[str, list[tuple[Paragraph, ...]]]:
     """The name of the book's convention, and each chapter's paragraphs with their quotes."""
     votes = [Counter(filter(None, map(_convention, texts))) for texts in chapters]
-    overall: Counter[Marks | str] = sum(votes, Counter())
+    overall: Counter[Marks] = sum(votes, Counter())
     marks = _leading_marks(overall) or _DOUBLE
     # English books use a leading dash for lists and signatures; the others mix it with marks.
     dashes = overall[_DASHES] > (overall[marks] / 2 if marks in (_DOUBLE, _SINGLE) else 0)
-    names = [marks.name] * (overall[marks] > 0) + [_DASHES] * dashes
+    names = [marks.name] * (overall[marks] > 0) + [_DASHES.name] * dashes
     if overall[_DASHES] > overall[marks]:
         names.reverse()
     paragraphs = [
@@ -45,27 +45,26 @@ def mark_speech(chapters: Sequence[Sequence[str]]) -> tuple[str, list[tuple[Para
     return " and ".join(names) or "none", paragraphs
 
 
-def _convention(text: str) -> Marks | str | None:
+def _convention(text: str) -> Marks | None:
     if DASH.match(text):
         return _DASHES
     sign = _FIRST_SIGN.search(text)
     return _BY_FIRST_SIGN[sign[0]] if sign else None
 
 
-def _leading_marks(votes: Counter[Marks | str]) -> Marks | None:
-    return next((each for each, _ in votes.most_common() if isinstance(each, Marks)), None)
+def _leading_marks(votes: Counter[Marks]) -> Marks | None:
+    return next((each for each, _ in votes.most_common() if each != _DASHES), None)
 
 
-def _own_marks(votes: Counter[Marks | str], usual: Marks) -> Marks:
+def _own_marks(votes: Counter[Marks], usual: Marks) -> Marks:
     """The novels in one file, or the files of one rip, may each have their own marks."""
     own = _leading_marks(votes)
     return own if own and votes[own] >= _OWN_STYLE and votes[own] > 4 * votes[usual] else usual
 
 
 def _paragraphs(texts: Sequence[str], marks: Marks, dashes: bool) -> tuple[Paragraph, ...]:
-    signs = re.compile(f"[{marks.opening}{marks.closing}]")
     speeches = [
-        Speech(spans) if dashes and (spans := dashed(text)) else quoted(text, marks, signs)
+        Speech(spans) if dashes and (spans := dashed(text)) else quoted(text, marks)
         for text in texts
     ]
     _run_on(texts, speeches)

@@ -40,13 +40,11 @@ class _Side(Enum):
     LIKELY_APOSTROPHE = auto()  # the sailors’ maps
 
 
-def quoted(text: str, marks: Marks, signs: re.Pattern[str]) -> Speech:
-    """The outermost quotes of a paragraph. ``signs`` finds the convention's marks."""
-    places = [match.start() for match in signs.finditer(text)]
-    if not places:
-        return Speech([])
+def quoted(text: str, marks: Marks) -> Speech:
+    """The outermost quotes of a paragraph."""
     scanner = _Scanner(text, nests=not marks.apostrophes)
-    for place in places:
+    for sign in re.finditer(f"[{marks.opening}{marks.closing}]", text):
+        place = sign.start()
         if side := _single_side(text, place) if marks.apostrophes else _side(text, place, marks):
             scanner.step(place, side)
     return scanner.finish()
