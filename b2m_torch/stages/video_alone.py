@@ -1,5 +1,6 @@
 """``b2m video``: a film's shots, scenes and faces, without a book."""
 
+import logging
 from os import PathLike
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from b2m_torch.writers.faces import TRACKS, write_tracks
 
 _SHOTS, _SCENES, _SHEETS = "shots.csv", "scenes.csv", "faces"
 _FILES = (_SHOTS, _SCENES, TRACKS, _SHEETS)
+
+logger = logging.getLogger(__name__)
 
 
 def analyse_video(
@@ -42,9 +45,11 @@ def analyse_video(
     footage = scan_video(Path(path), 1, settings, progress)
     episode, sheets = footage.added_to(Episode(1)), {}
     if settings.video.faces:
+        from b2m_torch.devices import choose_device
         from b2m_torch.stages.faces import name_faces
         from b2m_torch.video.sheets import contact_sheets
 
+        logger.info("Device: %s", choose_device(settings.device))
         [episode] = name_faces([episode], [footage], (), Path(faces) if faces else None, settings)
         sheets = contact_sheets([episode], [footage])
     if out is not None:
