@@ -19,6 +19,11 @@ def heaviest_rise(values: Sequence[int], weights: Sequence[float] = ()) -> list[
         below = bisect_right(tops, value)
         total = weight + (totals[below - 1] if below else 0)
         previous.append(ends[below - 1] if below else None)
+        if below == len(tops):  # Nearly everything is in order, and appending is quicker.
+            tops.append(value)
+            totals.append(total)
+            ends.append(position)
+            continue
         beaten = slice(bisect_left(tops, value), bisect_right(totals, total))
         tops[beaten], totals[beaten], ends[beaten] = [value], [total], [position]
     chain = ends[-1:]
