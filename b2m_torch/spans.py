@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from typing import TypeVar
 
 from b2m_torch.story import Span
@@ -12,15 +13,18 @@ AnySpan = TypeVar("AnySpan", bound=Span)
 def locate(spans: Iterable[Span], among: Sequence[Span]) -> list[int | None]:
     """For each span, the index of the one in ``among`` that holds its middle, if any.
 
-    ``among`` is in order of episode and start.
+    ``among`` is in order of episode and start. They may overlap.
     """
     starts = [(span.episode, span.start) for span in among]
+    ends = [(span.episode, span.end) for span in among]
+    lasting = list(accumulate(range(len(among)), lambda a, b: a if ends[a] > ends[b] else b))
 
     def holder(span: Span) -> int | None:
-        index = bisect_right(starts, (span.episode, span.middle)) - 1
-        if index < 0 or among[index].episode != span.episode:
+        middle = span.episode, span.middle
+        latest = bisect_right(starts, middle) - 1
+        if latest < 0 or ends[lasting[latest]] <= middle:
             return None
-        return index if span.middle < among[index].end else None
+        return latest if middle < ends[latest] else lasting[latest]
 
     return [holder(span) for span in spans]
 

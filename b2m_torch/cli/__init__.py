@@ -3,6 +3,8 @@
 Those modules import the library inside their functions, so that ``--help`` stays instant.
 """
 
+import atexit
+import gc
 import importlib
 import pkgutil
 from typing import Any
@@ -40,3 +42,6 @@ class Commands(click.Group):
 def main() -> None:
     """Line a film, series or play up with its book."""
     show_log()
+    # Else the collector walks all of torch and transformers as they load, and again at the exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)

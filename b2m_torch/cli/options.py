@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import reduce
 from pathlib import Path
 from typing import Any, TypeVar
@@ -30,7 +30,20 @@ cues = click.option(
 encoder = click.option(
     "--encoder", metavar="MODEL", help="The sentence encoder, by name or folder."
 )
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
+_READING = (
+    click.option("--heading-pattern", metavar="REGEX", help="What the chapter headings match."),
+    click.option("--subtitle-fps", metavar="RATE", help="The rate the subtitles are timed for."),
+    click.option("--video-fps", metavar="RATE", help="The video's rate, as 25 or 24000/1001."),
+)
+_VIDEO = (
+    click.option("--no-faces", is_flag=True, help="Find only shots and scenes in a video."),
+    click.option(
+        "--face-embedder", metavar="MODEL", help="facenet, its weights or an image model."
+    ),
+    click.option("--decoder", type=click.Choice(["pyav", "decord"]), help="[default: pyav]"),
+)
 _LISTS = {
     "book": "The novel, or its volumes: EPUB, text or Markdown.",
     "subtitles": "SRT, WebVTT, ASS or MicroDVD, one per episode.",
@@ -60,6 +73,24 @@ def sources(command: Command) -> Command:
         ),
         *(click.option(f"--{name}", type=PATH, help=text) for name, text in _SINGLES.items()),
     ]
+    return _with(options, command)
+
+
+def reading(command: Command) -> Command:
+    """Add an option for each of the ``reading`` settings."""
+    return _with(_READING, command)
+
+
+def video(command: Command) -> Command:
+    """Add the options that ``video_settings`` takes."""
+    return _with(_VIDEO, command)
+
+
+def video_settings(no_faces: bool, **named: str | None) -> dict[str, Any]:
+    return {"faces": False if no_faces else None, **named}
+
+
+def _with(options: Sequence[Callable[[Command], Command]], command: Command) -> Command:
     return reduce(lambda decorated, option: option(decorated), reversed(options), command)
 
 

@@ -37,9 +37,7 @@ class Evidence:
 
     @cached_property
     def names(self) -> NameIndex:
-        speakers = (line.speaker for line in self.story.lines if line.speaker)
-        in_scenes = (name for scene in self.story.scenes for name in scene.characters)
-        return NameIndex(self.story.cast, appearances=[*speakers, *in_scenes])
+        return NameIndex.of(self.story)
 
 
 @dataclass(frozen=True)

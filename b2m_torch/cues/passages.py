@@ -41,6 +41,7 @@ class PassageCue(Cue):
             "pairs in the window": 0.5,
             "share of pairs in the window": 0.5,
             "size": -1.0,
+            "excess size": -0.5,
         }
     )
 
@@ -79,6 +80,7 @@ class PassageCue(Cue):
                     stand_out(pairs.windows.sum(pair_table, by_frequency=True)) * size,
                     4 * centred(pair_share),
                     size.expand_as(in_window),
+                    grid.rhythm.excess[block, None].expand_as(in_window),
                 ]
             )
 

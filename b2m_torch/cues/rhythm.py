@@ -18,10 +18,12 @@ SPANS_PER_SCENE = 5
 
 
 class Rhythm(NamedTuple):
-    """The first two fields are (spans,). The rest are (spans - 1,): between each and the next."""
+    """The first three fields are (spans,). The rest are (spans - 1,): between each and the next."""
 
     size: Tensor
     """Grows with the root of a span's words: 1 at the usual number, 0 with none."""
+    excess: Tensor
+    """The log of how far its words exceed those that ``size`` counts, as a recap's do."""
     share: Tensor
     """The part of a scene that a span is."""
     silence: Tensor
@@ -56,6 +58,7 @@ def rhythm_of(
     homes = list(zip((span.episode for span in spans), scenes, strict=True))
     return Rhythm(
         size=(words.clamp(max=MOST_WORDS) / USUAL_WORDS).sqrt(),
+        excess=(words / MOST_WORDS).clamp(min=1).log(),
         share=column(1 / (spans_in[scene] if scene else SPANS_PER_SCENE) for scene in scenes),
         silence=column(_silences(story, lines)).log1p(),
         heading=column(any(each.kind == "heading" for each in told) for told in directions[1:]),

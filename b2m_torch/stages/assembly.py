@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 from b2m_torch.config import Settings
 from b2m_torch.errors import InputError
@@ -21,8 +22,8 @@ def assemble(inputs: Inputs, settings: Settings) -> Story:
     told = [episode for views in inputs.episodes for episode in _each_view(views)]
     cast = discover_cast(book, told) if inputs.cast is None else inputs.cast
     places = discover_places(book, told) if inputs.places is None else inputs.places
-    episodes = _with_cast_names([_merged(views, cast, settings) for views in inputs.episodes], cast)
-    return Story(attribute_quotes(book, cast), episodes, cast, places)
+    episodes = tuple(_merged(views, cast, settings) for views in inputs.episodes)
+    return _with_cast_names(Story(attribute_quotes(book, cast), episodes, cast, places))
 
 
 def _each_view(views: Views) -> list[Episode]:
@@ -47,19 +48,21 @@ def _merged(views: Views, cast: Sequence[Character], settings: Settings) -> Epis
     return episode
 
 
-def _with_cast_names(episodes: Sequence[Episode], cast: Sequence[Character]) -> tuple[Episode, ...]:
+def _with_cast_names(story: Story) -> Story:
     """Replace each speaker's label by the name in the cast, where it means one character."""
-    labels = [line.speaker for e in episodes for line in e.lines if line.speaker]
-    labels += [turn.speaker for e in episodes for turn in e.turns]
-    in_scenes = [name for e in episodes for scene in e.scenes for name in scene.characters]
-    index = NameIndex(cast, appearances=[*labels, *in_scenes])
-    found = {label: index.resolve(label) for label in set(labels)}
-    names = {label: label if at is None else cast[at].name for label, at in found.items()}
-    return tuple(
+    index = NameIndex.of(story)
+
+    @cache
+    def name(label: str) -> str:
+        found = index.resolve(label)
+        return label if found is None else story.cast[found].name
+
+    episodes = (
         replace(
             episode,
-            lines=tuple(replace(x, speaker=x.speaker and names[x.speaker]) for x in episode.lines),
-            turns=tuple(replace(turn, speaker=names[turn.speaker]) for turn in episode.turns),
+            lines=tuple(replace(x, speaker=x.speaker and name(x.speaker)) for x in episode.lines),
+            turns=tuple(replace(turn, speaker=name(turn.speaker)) for turn in episode.turns),
         )
-        for episode in episodes
+        for episode in story.episodes
     )
+    return replace(story, episodes=tuple(episodes))

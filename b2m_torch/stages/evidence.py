@@ -12,7 +12,7 @@ from b2m_torch.devices import choose_device
 from b2m_torch.progress import Progress, Stopwatch
 from b2m_torch.result import Counts, InputFile, Pictures, Record
 from b2m_torch.stages.assembly import assemble
-from b2m_torch.stages.reading import Inputs
+from b2m_torch.stages.reading import Inputs, check_corrections
 
 if TYPE_CHECKING:
     from b2m_torch.video.footage import Footage
@@ -33,6 +33,7 @@ def gather_evidence(
             from b2m_torch.stages import filmed  # Its libraries take a second to import.
 
             inputs, footage = filmed.watch_episodes(inputs, settings, progress)
+        check_corrections(inputs)  # Only now is each video's length known.
     with stopwatch.stage("story"):
         story = assemble(inputs, settings)
     dialog = match_dialog(story, settings.paper.threshold, device, stopwatch)

@@ -15,7 +15,7 @@ from b2m_torch.cues.grid import Evidence, Grid
 from b2m_torch.story import Label
 
 ROUNDS = 2
-GENERATED_SHARE = 0.25
+GENERATED_SHARE = 0.2
 PULL = 0.003
 # No label may cost more than this is improbable: some are wrong, and some beyond any evidence.
 LEAST_PROBABILITY = 0.005

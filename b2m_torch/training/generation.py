@@ -61,7 +61,7 @@ class _Film:
 
     def shoot(self, stretch: Stretch) -> Label:
         start = self.clock
-        fidelity = self.random.betavariate(3 * self.fidelity, 3 * (1 - self.fidelity))
+        fidelity = self.random.betavariate(1.5 * self.fidelity, 1.5 * (1 - self.fidelity))
         self.clock += self._silence(1.2)
         if self.view == "recap":
             self._tell(stretch.paragraphs, fidelity)
@@ -88,7 +88,7 @@ class _Film:
 
     def _tell(self, paragraphs: Sequence[Paragraph], fidelity: float) -> None:
         sentences = [each for paragraph in paragraphs for each in split_sentences(paragraph.text)]
-        told = self.random.sample(sentences, min(len(sentences), self.random.randint(2, 8)))
+        told = self.random.sample(sentences, min(len(sentences), self.random.randint(2, 14)))
         text = " ".join(self._reworded(each, 0.3 + fidelity / 3) for each in told)
         self.directions.append(Direction(1, self.clock, self.clock + 60, text, "recap"))
         self.clock += 60

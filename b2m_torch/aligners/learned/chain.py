@@ -16,7 +16,7 @@ _BARRED = 50.0  # Finite, so that every correction can be reached.
 # Round guesses, in nats. Training starts from them and is drawn back to them.
 _USUAL_COSTS = {
     "invented": 0.0,
-    "strictness": 0.5,
+    "strictness": 0.0,
     "off_course": 1.0,
     "long_chapter": 0.0,
     "jump": 0.0,

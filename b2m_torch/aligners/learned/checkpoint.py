@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
+from safetensors.torch import save
 
 from b2m_torch.aligners.learned.model import AlignmentModel
 from b2m_torch.config import Settings, shipped
@@ -30,7 +30,7 @@ class ModelCard:
 
 def save_checkpoint(model: AlignmentModel, card: ModelCard, path: Path) -> None:
     weights = {name: each.detach().cpu() for name, each in model.state_dict().items()}
-    save_file(weights, path, {_KEY: msgspec.json.encode(card).decode()})
+    path.write_bytes(save(weights, {_KEY: msgspec.json.encode(card).decode()}))
 
 
 def load_checkpoint(path: Path) -> tuple[AlignmentModel, ModelCard]:

@@ -19,12 +19,8 @@ if TYPE_CHECKING:
 @options.config
 @click.option("--checkpoint", type=options.PATH, help="Weights from `b2m train`.")
 @options.encoder
-@click.option("--heading-pattern", metavar="REGEX", help="What a chapter's heading looks like.")
-@click.option("--subtitle-fps", metavar="RATE", help="The frame rate the subtitles are timed for.")
-@click.option("--video-fps", metavar="RATE", help="The frame rate to retime them to.")
-@click.option("--no-faces", is_flag=True, help="Skip faces in video.")
-@click.option("--face-embedder", metavar="MODEL", help="facenet, a weights file or an image model.")
-@click.option("--decoder", type=click.Choice(["pyav", "decord"]), help="[default: pyav]")
+@options.reading
+@options.video
 @click.option("--out", type=options.PATH, help="The run folder.  [default: runs/NAME]")
 def command(dataset: str | None, out: Path | None, config: Path | None, **given: Any) -> None:
     """Align an adaptation with its book.
@@ -42,8 +38,7 @@ def command(dataset: str | None, out: Path | None, config: Path | None, **given:
         config,
         **taken("method", "cues", "fast", "device", "checkpoint", "encoder"),
         reading=taken("heading_pattern", "subtitle_fps", "video_fps"),
-        video={"faces": False if given.pop("no_faces") else None}
-        | taken("face_embedder", "decoder"),
+        video=options.video_settings(**taken("no_faces", "face_embedder", "decoder")),
     )
     out = out or default_folder(dataset, **given)
     with progress_bars() as progress:
@@ -52,13 +47,13 @@ def command(dataset: str | None, out: Path | None, config: Path | None, **given:
 
 
 def _show(run: "Run", out: Path) -> None:
+    from b2m_torch.analysis.differences.coverage import invented_share
+
     counts = run.record.counts
     used = {segment.chapter for segment in run.segments} - {None}
-    invented = sum(segment.length for segment in run.segments if segment.chapter is None)
-    share = invented / sum(segment.length for segment in run.segments)
     click.echo(
         f"{len(run.segments)} segments draw on {len(used)} of {counts.chapters} chapters; "
-        f"{share:.0%} is not in the book.\n"
+        f"{invented_share(run.segments):.0%} is not in the book.\n"
         f"{counts.dialog_matches:,} matches between {counts.film_dialogs:,} spoken lines "
         f"and the book's {counts.book_dialogs:,}."
     )

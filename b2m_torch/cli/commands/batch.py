@@ -30,7 +30,7 @@ _COLUMNS = {
     show_default=True,
     help="The folder for the runs and summary.csv.",
 )
-@click.option("--method", metavar="NAME", help="As for b2m align.  [default: learned]")
+@options.method
 @options.fast
 @options.device
 @options.config

@@ -31,7 +31,7 @@ _HEADER = ("case", "size", "input", "ms", "peer", "peer ms", "speed-up", "MB", "
 @click.option("--books", is_flag=True, help="Take the text for lcs and encode from the NOVELS.")
 @click.argument("novels", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--encoder", metavar="MODEL", help="Encode with this model.  [default: a seeded one]")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
+@options.as_json
 def command(
     only: str,
     device: str | None,

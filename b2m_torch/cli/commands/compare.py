@@ -16,7 +16,7 @@ _TITLE_WIDTH = 50
 @click.command("compare")
 @click.argument("runs", nargs=-1, required=True, type=options.PATH, metavar="RUN RUN…")
 @click.option("--out", type=options.PATH, help="Draw them: an SVG, PNG or PDF file, or a folder.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@options.as_json
 def command(runs: tuple[Path, ...], out: Path | None, as_json: bool) -> None:
     """Put several adaptations of one book side by side."""
     from b2m_torch.run import compare

@@ -23,7 +23,7 @@ _COLOURS = {"adjective": "magenta", "verb": "cyan", "character": "yellow"}
     help="Choose frames with an image-text model, such as google/siglip-base-patch16-224.",
 )
 @options.device
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@options.as_json
 def command(
     run: Path, top: int | None, frame_model: str | None, device: str | None, as_json: bool
 ) -> None:

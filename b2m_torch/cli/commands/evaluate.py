@@ -9,7 +9,7 @@ from b2m_torch.cli.display import show_json, show_scores
 @click.command("evaluate")
 @click.argument("run", type=options.PATH)
 @click.option("--labels", type=options.PATH, help="[default: those that the run was given]")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@options.as_json
 def command(run: Path, labels: Path | None, as_json: bool) -> None:
     """Score a run against labels."""
     from b2m_torch.run import Run

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from b2m_torch.cli import options
 from b2m_torch.cli.display import show_table
 
 if TYPE_CHECKING:
@@ -17,16 +18,14 @@ _CELL_WIDTH = 60
 
 @click.command("inspect")
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
-@click.option("--json", "as_json", is_flag=True, help="Print all that was read, as JSON.")
+@options.as_json
 @click.option(
     "--as",
     "kind",
     type=click.Choice(["book", "subtitles", "transcript", "recap", "table"]),
     help="Read the file as this kind instead of guessing.",
 )
-@click.option("--heading-pattern", metavar="REGEX", help="What the book's chapter headings match.")
-@click.option("--subtitle-fps", metavar="RATE", help="The frame rate the subtitles were timed for.")
-@click.option("--video-fps", metavar="RATE", help="The video's frame rate, as 25 or 24000/1001.")
+@options.reading
 def command(
     file: Path,
     as_json: bool,

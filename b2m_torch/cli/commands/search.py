@@ -12,7 +12,7 @@ from b2m_torch.cli.display import progress_bars, show_json
 @click.option("--top", type=click.IntRange(1), default=5, show_default=True, help="How many hits.")
 @options.fast
 @options.device
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@options.as_json
 def command(
     run: Path,
     words: tuple[str, ...],
