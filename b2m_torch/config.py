@@ -81,6 +81,11 @@ class Settings(Section, frozen=True):
     video: VideoSettings = field(default_factory=VideoSettings)
     transcripts: TranscriptSettings = field(default_factory=TranscriptSettings)
 
+    @property
+    def match_threshold(self) -> float:
+        """The learned weights were fitted at the paper's default, so they keep to it."""
+        return (PaperSettings() if self.method == "learned" else self.paper).threshold
+
 
 Config = Settings | Mapping[str, Any] | str | PathLike[str]
 """Whole settings, the ones to change as nested mappings, or a YAML file of those."""

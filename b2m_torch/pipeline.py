@@ -56,8 +56,12 @@ def align(
 
 
 def default_folder(dataset: str | None, **files: Unpack[SourceOptions]) -> Path:
-    """Where the command line saves a run: under ``runs/``, by its dataset's or its book's name."""
-    return Path("runs", Path(dataset).absolute().name if dataset else find_sources(**files).name)
+    """Where the command line saves a run. Two adaptations of one book get a folder each."""
+    if dataset:
+        return Path("runs", Path(dataset).absolute().name)
+    sources = find_sources(**files)
+    view = sources.files[len(sources.book)].absolute()
+    return Path("runs", f"{sources.name}-{view.parent.name if sources.episodes[1:] else view.stem}")
 
 
 def align_inputs(

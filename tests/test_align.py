@@ -159,6 +159,23 @@ def test_the_command_writes_the_run_folder(b2m, tmp_path):
     assert b2m("evaluate", tmp_path).stdout in result.stdout
 
 
+def test_a_second_adaptation_of_a_book_does_not_replace_the_first(b2m, demo, monkeypatch):
+    monkeypatch.chdir(demo)
+    for film in (demo / "subtitles").iterdir():
+        b2m("align", "--book", "book.txt", "--subtitles", film, "--fast")
+    assert len(list(demo.glob("runs/*/alignment.csv"))) == 2
+
+
+def test_the_papers_threshold_is_for_its_methods_alone():
+    def count(method):
+        config = {"paper": {"threshold": 0}}
+        return b2m_torch.align("demo", method=method, config=config).record.counts
+
+    counts = count("paper")
+    assert counts.dialog_matches == counts.book_dialogs * counts.film_dialogs
+    assert count("learned") == b2m_torch.align("demo").record.counts
+
+
 def test_a_glob_that_the_shell_has_expanded(b2m, demo, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     subtitles = sorted((demo / "subtitles").iterdir())

@@ -18,7 +18,7 @@ try:
     from distributed.utils import silence_logging_cmgr
 except ImportError as error:
     raise UnavailableError(
-        "--scheduler needs Dask: pip install 'b2m-torch[cluster]', or leave --scheduler out"
+        "--scheduler needs Dask: pip install distributed, or leave --scheduler out"
     ) from error
 
 GPU = "GPU"

@@ -5,7 +5,6 @@ import unicodedata
 from pathlib import Path
 
 import chardet
-import ftfy
 
 from b2m_torch.errors import InputError
 
@@ -26,10 +25,7 @@ def read_text(path: Path, max_bytes: int) -> str:
     encoding = chardet.detect(data, encoding_era=era, max_bytes=len(data))["encoding"]
     if encoding is None:
         raise InputError(path, "this is not a text file: save or export it as plain text")
-    # One byte pasted into UTF-8 from elsewhere would otherwise turn every “ into â€œ.
-    lines = data.decode(encoding, errors="replace").split("\n")
-    text = "\n".join(line if line.isascii() else ftfy.fix_encoding(line) for line in lines)
-    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", data.decode(encoding, "replace")))
     if not text.strip():
         raise InputError(path, _EMPTY)
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

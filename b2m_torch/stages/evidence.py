@@ -36,7 +36,7 @@ def gather_evidence(
         check_corrections(inputs)  # Only now is each video's length known.
     with stopwatch.stage("story"):
         story = assemble(inputs, settings)
-    dialog = match_dialog(story, settings.paper.threshold, device, stopwatch)
+    dialog = match_dialog(story, settings.match_threshold, device, stopwatch)
     if footage:
         with stopwatch.stage("faces"):
             story = filmed.with_named_faces(story, dialog, footage, inputs.sources.faces, settings)

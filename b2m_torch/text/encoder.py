@@ -83,4 +83,6 @@ def _load(name: str, device: torch.device) -> tuple[Any, Any]:
         model = hub.AutoModel.from_pretrained(
             name, dtype=quickest_dtype(device), use_safetensors=True
         )
+    if model.config.is_encoder_decoder:
+        model = model.get_encoder()
     return tokenizer, model.to(device).eval()

@@ -77,7 +77,7 @@ def _extra(module: str) -> ModuleType:
         return importlib.import_module(module)
     except ImportError as error:
         raise UnavailableError(
-            f"this method needs {module.partition('.')[0]}: pip install 'b2m-torch[thesis]'"
+            f"this method needs {module.partition('.')[0]}: pip install spacy gensim"
         ) from error
 
 

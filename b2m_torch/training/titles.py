@@ -64,7 +64,7 @@ def generated_examples(
     device, examples = choose_device(settings.device), []
     for seed in reported(seeds if novels else (), "Generating", progress):
         story, labels = generate(novels, seed)
-        dialog = match_dialog(story, settings.paper.threshold, device, Stopwatch())
+        dialog = match_dialog(story, settings.match_threshold, device, Stopwatch())
         evidence = Evidence(story, dialog, settings, device)
         examples.append(Example.of(f"generated {seed}", evidence, labels, model))
     return examples

@@ -99,7 +99,7 @@ class FrameReader:
         try:
             import decord
         except ImportError as error:
-            remedy = "pip install 'b2m-torch[decord]', or use --decoder pyav"
+            remedy = "pip install decord, or use --decoder pyav"
             raise UnavailableError(f"decord is not installed: {remedy}") from error
         if _DECORD_FORMATS.isdisjoint(container.format.name.split(",")):
             raise InputError(self.path, "decord reads only MP4, MKV and WebM: use --decoder pyav")

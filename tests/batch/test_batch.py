@@ -120,4 +120,4 @@ def test_only_a_cluster_needs_dask(root, out):
     subprocess.run(command, check=True)
     refused = subprocess.run([*command, "--scheduler", "127.0.0.1:1"], capture_output=True)
     assert refused.returncode == 1
-    assert b"pip install 'b2m-torch[cluster]'" in refused.stderr
+    assert b"pip install distributed" in refused.stderr

@@ -36,17 +36,3 @@ def test_accents_are_composed_and_control_characters_go(tmp_path):
     path = tmp_path / "text.txt"
     path.write_text("The cafe\u0301 is \x1b[32mopen\x1b[0m.\n\ufeffCome in.\x1a", "utf-8")
     assert read_text(path, 1000) == "The café is open.\nCome in."
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        (TEXT * 9).encode() + "Typed by René.".encode("cp1252"),
-        (TEXT * 9).encode().decode("latin-1").encode(),
-    ],
-    ids=["a line in another encoding", "encoded twice"],
-)
-def test_quotation_marks_survive_a_careless_editor(tmp_path, content):
-    path = tmp_path / "text.txt"
-    path.write_bytes(content)
-    assert read_text(path, 1000).count("“The café won’t open,” she said.\n") == 9
