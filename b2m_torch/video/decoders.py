@@ -25,6 +25,8 @@ from b2m_torch.video.frames import Frame, Geometry, Shrinker, geometry_of, rende
 # A decoder yields each frame with its timestamp and length in seconds, and how to show it.
 _Decoded = tuple[av.VideoFrame, float | None, float, Geometry]
 
+# More than a small machine's cores: frames in flight keep it decoding while Python compares them.
+_DECODING_THREADS = 12
 _USUAL_RATE = 25
 _SLACK = 2.0  # The seconds by which a sound file's header may overstate its length.
 _RECENT_PACKETS = 5
@@ -77,7 +79,7 @@ class FrameReader:
 
     def _with_pyav(self, container: InputContainer) -> Iterator[_Decoded]:
         stream = picture_stream(container)
-        stream.thread_type = "AUTO"
+        stream.thread_type, stream.thread_count = "AUTO", _DECODING_THREADS
         packets = read_packets(container, stream)
         if self._coarse:
             packets = _skimmed(packets, stream)
