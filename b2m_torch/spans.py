@@ -17,7 +17,8 @@ def locate(spans: Iterable[Span], among: Sequence[Span]) -> list[int | None]:
     """
     starts = [(span.episode, span.start) for span in among]
     ends = [(span.episode, span.end) for span in among]
-    lasting = list(accumulate(range(len(among)), lambda a, b: a if ends[a] > ends[b] else b))
+    # Of the spans up to each, the one that ends last.
+    lasting = [index for _, index in accumulate(((end, i) for i, end in enumerate(ends)), max)]
 
     def holder(span: Span) -> int | None:
         middle = span.episode, span.middle
