@@ -56,8 +56,12 @@ def test_every_method_aligns_any_single_view(demo, method, view):
 
 
 def test_from_subtitles_alone_it_finds_its_own_boundaries(demo):
-    run = b2m_torch.align(book=demo / "book.txt", subtitles=demo / "subtitles", fast=True)
-    assert run.evaluate(demo / "labels.csv").accuracy > 80
+    files = {"book": demo / "book.txt", "subtitles": demo / "subtitles", "fast": True}
+    learned, paper = (b2m_torch.align(**files, method=method) for method in ("learned", "paper"))
+    assert [segment.chapter for segment in learned.segments[:6]] == [2, 1, None, 2, 1, 5]
+    assert learned.segments[1].start == pytest.approx(66.3, abs=10)
+    labels = demo / "labels.csv"
+    assert learned.evaluate(labels).accuracy > paper.evaluate(labels).accuracy
 
 
 def test_one_episode_is_found_in_the_whole_book(demo):

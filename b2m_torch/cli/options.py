@@ -21,7 +21,7 @@ fast = click.option("--fast", is_flag=True, default=None, help="Use no downloade
 config = click.option("--config", type=PATH, help="A YAML file of settings.")
 method = click.option(
     "--method",
-    type=click.Choice(["learned", "paper", "max", "max-null", "dtw3"]),
+    metavar="learned|paper|max|max-null|dtw3",
     help="[default: learned]",
 )
 cues = click.option(
