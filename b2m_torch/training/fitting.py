@@ -58,23 +58,21 @@ def fit(
         with torch.no_grad():
             traits = [model.adapt(e.grid, model.score(e.grid, e.measured).scores) for e in examples]
         _minimise(model, list(zip(examples, traits, weights, strict=True)), steps, start)
-    _calibrate(model, examples, weights)
+    _calibrate(model, labelled or generated)  # Generated titles are tidier than real ones.
     return model
 
 
 @torch.no_grad()
-def _calibrate(
-    model: AlignmentModel, examples: Sequence[Example], weights: Sequence[float]
-) -> None:
+def _calibrate(model: AlignmentModel, examples: Sequence[Example]) -> None:
     """Choose the sharpness with the least Brier score."""
     choices = torch.linspace(0.3, 1, 15, device=model.sharpness.device)
     errors = torch.zeros_like(choices)
     model.sharpness.fill_(1)
-    for example, weight in zip(examples, weights, strict=True):
+    for example in examples:
         untempered = model(example.grid, model.score(example.grid, example.measured).scores)
         answers = tempered(untempered, choices[:, None, None])
         squares = answers.square().sum(2) @ example.truth.sum(1)
-        errors += weight * (squares - 2 * (answers * example.truth).sum((1, 2)))
+        errors += squares - 2 * (answers * example.truth).sum((1, 2))
     model.sharpness.copy_(choices[errors.argmin()])
 
 

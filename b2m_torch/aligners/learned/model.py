@@ -62,7 +62,7 @@ class AlignmentModel(nn.Module):
 
 
 def tempered(probabilities: Tensor, sharpness: Tensor) -> Tensor:
-    """Flatten each row, keeping its order. The chain is too sure: neighbours share their errors."""
+    """Flatten each row, keeping its order. A chain can be too sure, as neighbours err alike."""
     return normalize(probabilities**sharpness, p=1, dim=-1)
 
 
