@@ -26,6 +26,11 @@ class Paragraph:
     text: str
     quotes: tuple[Quote, ...] = ()
 
+    @property
+    def words(self) -> int:
+        """A quick count, by its spaces."""
+        return self.text.count(" ") + 1
+
 
 @dataclass(frozen=True, slots=True)
 class Chapter:
@@ -198,6 +203,10 @@ class Story:
     @cached_property
     def shots(self) -> tuple[Span, ...]:
         return tuple(shot for episode in self.episodes for shot in episode.shots)
+
+    @property
+    def timed(self) -> bool:
+        return all(episode.timed for episode in self.episodes)
 
     @property
     def notices(self) -> tuple[str, ...]:

@@ -65,7 +65,7 @@ def compare_results(results: Sequence[Result], names: Sequence[str]) -> Comparis
         adaptations.append(
             Adaptation(
                 name,
-                timed=all(episode.timed for episode in result.story.episodes),
+                timed=result.story.timed,
                 length=round(length, 3),
                 chapters_used=sum(use.fate == "adapted" for use in differences.chapters),
                 invented_share=differences.invented_share,

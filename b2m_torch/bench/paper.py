@@ -80,7 +80,7 @@ def paper_tables(
             [episode.span for episode in story.episodes],
             {name: rows[name] for name in (_FULL_METHOD, "DTW3", "prior")},
             counted(inputs.labels, aligner.grid.spans, story.shots),
-            timed=all(episode.timed for episode in story.episodes),
+            timed=story.timed,
         ),
     )
 
@@ -107,7 +107,6 @@ def _table_1(aligner: SceneAligner, reference: Reference) -> dict[str, str]:
     story, dialog = aligner.grid.story, aligner.grid.evidence.dialog
     length = sum(episode.span.length for episode in story.episodes)
     hours, minutes = divmod(round(length / 60), 60)
-    timed = all(episode.timed for episode in story.episodes)
     tracks = [track for episode in story.episodes for track in episode.tracks]
     null_share = reference.totals[None] / (sum(reference.totals.values()) or 1)
     word_classes = count_word_classes(story.book)
@@ -125,7 +124,7 @@ def _table_1(aligner: SceneAligner, reference: Reference) -> dict[str, str]:
         "unknown tracks": sum(track.character is None for track in tracks),
     }
     return {
-        "duration": f"{hours}h {minutes}m" if timed else f"{length:,.0f} lines",
+        "duration": f"{hours}h {minutes}m" if story.timed else f"{length:,.0f} lines",
         "not in the book": f"{null_share:.1%}",
         **{name: f"{count:,}" for name, count in counts.items()},
     }

@@ -82,6 +82,11 @@ class Grid:
         """(passages,), counting from 0."""
         return self.indices(passage.chapter - 1 for passage in self.passages)
 
+    @cached_property
+    def passages_per_chapter(self) -> Tensor:
+        """(chapters,)"""
+        return self.chapter_of_passage.bincount()
+
     def passage_of(self, places: Iterable[tuple[int, int]]) -> Tensor:
         """The passage that holds each (chapter, paragraph)."""
         firsts = [(passage.chapter, passage.first_paragraph) for passage in self.passages]

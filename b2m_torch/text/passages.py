@@ -23,7 +23,7 @@ def cut_passages(book: Book, words: float = float("inf")) -> tuple[Passage, ...]
 
 def _passages(chapter: Chapter, words: float) -> Iterator[Passage]:
     texts = [paragraph.text for paragraph in chapter.paragraphs]
-    sizes = [text.count(" ") + 1 for text in texts]
+    sizes = [paragraph.words for paragraph in chapter.paragraphs]
     total = sum(sizes)
     share = total / max(1, round(total / words))
     first, done, goal = 0, 0, share

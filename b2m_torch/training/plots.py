@@ -105,4 +105,4 @@ def _staged(stretches: Sequence[Stretch], threads: int, random: Random) -> tuple
 
 
 def _words(paragraphs: Sequence[Paragraph]) -> int:
-    return sum(paragraph.text.count(" ") + 1 for paragraph in paragraphs)
+    return sum(paragraph.words for paragraph in paragraphs)

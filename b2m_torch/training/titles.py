@@ -1,7 +1,6 @@
 """Gathers what training learns from: labelled datasets, and adaptations generated from novels."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from b2m_torch.aligners.learned.model import AlignmentModel
@@ -60,7 +59,7 @@ def generated_examples(
     progress: Progress,
 ) -> list[Example]:
     """An example for each seed, from the books of ``stories``. Their adaptations play no part."""
-    novels = [replace(story, episodes=()) for story in stories if _has_speech(story)]
+    novels = [story for story in stories if _has_speech(story)]
     device, examples = choose_device(settings.device), []
     for seed in reported(seeds if novels else (), "Generating", progress):
         story, labels = generate(novels, seed)

@@ -36,7 +36,7 @@ def alignment_svg(result: Result) -> str:
         [episode.span for episode in story.episodes],
         {result.record.settings.method: result.segments},
         counted(result.labels, result.segments, story.shots),
-        timed=all(episode.timed for episode in story.episodes),
+        timed=story.timed,
     )
 
 

@@ -62,7 +62,7 @@ class Chain(nn.Module):
     def _nodes(self, grid: Grid, scores: Tensor, traits: Traits) -> Tensor:
         cost, rhythm = self.costs, grid.rhythm
         # A long chapter has more passages to be lucky with, and also more to be adapted.
-        length = grid.chapter_of_passage.bincount().log()
+        length = grid.passages_per_chapter.log()
         prior = cost["long_chapter"] * (length - length.mean()) - cost["off_course"] * traits.course
         invented = cost["invented"] * rhythm.share
         invented = invented - cost["strictness"] * traits.strictness * rhythm.size

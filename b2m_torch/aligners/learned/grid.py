@@ -17,7 +17,7 @@ ENOUGH_PASSAGES = 200
 def fine_grid(evidence: Evidence, corrections: Sequence[Label] = ()) -> Grid:
     story = evidence.story
     spans = [span for each in story.episodes for span in tile(each, _cuts(each), corrections)]
-    words = sum(p.text.count(" ") + 1 for c in story.book.chapters for p in c.paragraphs)
+    words = sum(p.words for c in story.book.chapters for p in c.paragraphs)
     length = min(max(words / ENOUGH_PASSAGES, LEAST_WORDS_PER_PASSAGE), WORDS_PER_PASSAGE)
     return Grid(evidence, spans, cut_passages(story.book, length))
 

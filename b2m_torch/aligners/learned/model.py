@@ -68,6 +68,6 @@ def tempered(probabilities: Tensor, sharpness: Tensor) -> Tensor:
 
 def _best_passages(grid: Grid, scores: Tensor) -> Tensor:
     """(spans, chapters): in each chapter, the first passage with its highest score."""
-    parts = scores.split(grid.chapter_of_passage.bincount().tolist(), 1)
-    firsts = torch.searchsorted(grid.chapter_of_passage, grid.chapter_of_passage.unique())
-    return torch.stack([part.argmax(1) for part in parts], 1) + firsts
+    counts = grid.passages_per_chapter
+    within = [part.argmax(1) for part in scores.split(counts.tolist(), 1)]
+    return torch.stack(within, 1) + counts.cumsum(0) - counts

@@ -59,7 +59,7 @@ def estimate_traits(grid: Grid, scores: Tensor, probabilities: Tensor) -> Traits
 
 def _axes(grid: Grid) -> tuple[Tensor, Tensor]:
     """How far into the adaptation each span lies, and into the book each chapter, from 0 to 1."""
-    share, lengths = grid.rhythm.share, grid.chapter_of_passage.bincount().float()
+    share, lengths = grid.rhythm.share, grid.passages_per_chapter.float()
     progress, positions = ((each.cumsum(0) - each / 2) / each.sum() for each in (share, lengths))
     return progress, positions
 

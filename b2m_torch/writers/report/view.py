@@ -27,7 +27,7 @@ class Doubt:
 class View:
     def __init__(self, result: Result) -> None:
         self._result = result
-        self.timed = all(episode.timed for episode in result.story.episodes)
+        self.timed = result.story.timed
         self.has_confidence = any(each.confidence is not None for each in result.segments)
         self.sure = SURE
 
